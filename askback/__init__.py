@@ -1,0 +1,1 @@
+"""askback: a dialogue manager that runs as a service."""

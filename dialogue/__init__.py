@@ -1,0 +1,1 @@
+"""The vocabulary: acts, domains, catalogues, belief state, and text in and out."""

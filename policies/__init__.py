@@ -1,0 +1,1 @@
+"""From belief to reply: trackers, features, action sets, learners, model files, and the turn."""

@@ -1,0 +1,1 @@
+"""The HTTP service: routes, session stores and the web page."""

@@ -1,0 +1,1 @@
+"""Simulated users, their environments, the judge, and episode runners."""
