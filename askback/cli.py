@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from askback.commands import domain
 from dialogue.errors import InputError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(domain.app, name="domain")
 
 
 def main() -> None:

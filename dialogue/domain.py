@@ -9,7 +9,7 @@ from msgspec import Struct
 from dialogue.acts import COUNT, DONTCARE, NAME, THIS
 from dialogue.catalogue import Catalogue, Cell
 from dialogue.errors import InputError, unknown
-from dialogue.spelling import NO, YES, fold, loose
+from dialogue.spelling import NO, YES, fold, is_yes_no, loose
 
 Role = Literal["name", "search", "filter", "detail"]
 Item = Mapping[str, str | Sequence[str] | None]
@@ -78,8 +78,7 @@ class Domain:
         return value in self.catalogue.postings(slot) or self.find_value(slot, value) is not None
 
     def is_yes_no(self, slot: str) -> bool:
-        values = self.values(slot)
-        return 0 < len(values) <= 2 and all(fold(value) in YES | NO for value in values)
+        return is_yes_no(self.values(slot))
 
     def _with_role(self, *roles: Role) -> tuple[str, ...]:
         return tuple(name for name, slot in self.slots.items() if slot.role in roles)

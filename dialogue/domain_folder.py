@@ -41,6 +41,13 @@ def load_domain(name_or_path: str | Path = DEFAULT_DOMAIN) -> Domain:
         raise InputError(f"{folder}: {error}") from None
 
 
+def load_description(folder: Path) -> Description:
+    try:
+        return _parse_description(_read(folder / DESCRIPTION_FILE))
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from None
+
+
 def _read(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")

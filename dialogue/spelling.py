@@ -1,6 +1,7 @@
 """When two spellings are the same value."""
 
 import unicodedata
+from collections.abc import Collection
 
 YES = frozenset({"yes", "y", "true", "1"})
 NO = frozenset({"no", "n", "false", "0"})
@@ -9,6 +10,10 @@ NO = frozenset({"no", "n", "false", "0"})
 def fold(text: str) -> str:
     """Ignore letter case and runs of spaces. Cells that fold alike are one value."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def is_yes_no(values: Collection[str]) -> bool:
+    return 0 < len(values) <= 2 and all(fold(value) in YES | NO for value in values)
 
 
 def loose(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Turn a table, or an ontology and its venues, into a domain."""
