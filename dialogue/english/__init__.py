@@ -1,0 +1,70 @@
+"""General English, shared by text in and text out. The words themselves are in the TOML files."""
+
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+_Table = TypeVar("_Table")
+
+
+class Phrases(list[str]):
+    """Written as one comma-separated string."""
+
+
+class Cues(Struct, forbid_unknown_fields=True):
+    anywhere: dict[str, Phrases]
+    alone: dict[str, Phrases]
+
+
+class Topic(Struct, forbid_unknown_fields=True):
+    """Something that many catalogues have a column for."""
+
+    names: Phrases
+    hints: Phrases = msgspec.field(default_factory=Phrases)
+    questions: Phrases = msgspec.field(default_factory=Phrases)
+    waivers: Phrases = msgspec.field(default_factory=Phrases)
+    labels: dict[str, str] = {}
+    phrases: dict[str, str] = {}
+    names_kinds: bool = False
+
+
+class Meanings(Struct, forbid_unknown_fields=True):
+    equivalents: list[Phrases]
+    topics: list[Topic]
+
+
+class SlotNames(Struct, forbid_unknown_fields=True):
+    parts: Phrases
+    endings: Phrases
+    generic: Phrases
+    verbs: Phrases
+    adjectives: Phrases
+    adjective_endings: Phrases
+    countable: Phrases
+    written_out: dict[str, str]
+
+
+class Words(Struct, forbid_unknown_fields=True):
+    empty: Phrases
+    ordinary: Phrases
+    before_names: Phrases
+    numbers: Phrases
+    spellings: dict[str, str]
+
+
+def _split(_: type, text: str) -> Phrases:
+    return Phrases(phrase.strip() for phrase in text.split(","))
+
+
+def _load(name: str, shape: type[_Table]) -> _Table:
+    text = (Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomllib.loads(text), shape, dec_hook=_split)
+
+
+CUES = _load("cues", Cues)
+MEANINGS = _load("meanings", Meanings)
+SLOT_NAMES = _load("slot_names", SlotNames)
+WORDS = _load("words", Words)

@@ -1,0 +1,30 @@
+"""The little grammar that replies need."""
+
+import re
+from collections.abc import Sequence
+
+# Vowel sounds, whatever the spelling: an LED, an hour, an 8 GB, but a European, a used.
+_VOWEL_SOUND = re.compile(
+    r"[AEFHILMNORSX][A-Z]{0,2}(?![A-Za-z])"
+    r"|(?i:hour|honest|heir|8|1[18](?!\d)"
+    r"|(?!eu|one\b|uni[^nm]|u[bcdfklrstv][aeiou]|uk|usb?\b)[aeioué])"
+)
+
+
+def indefinite(phrase: str) -> str:
+    return f"an {phrase}" if _VOWEL_SOUND.match(phrase) else f"a {phrase}"
+
+
+def listed(texts: Sequence[str], conjunction: str = "and") -> str:
+    if len(texts) < 2:
+        return "".join(texts)
+    return f"{', '.join(texts[:-1])} {conjunction} {texts[-1]}"
+
+
+def is_plural(noun: str) -> bool:
+    head = noun.partition(" of ")[0].partition(" per ")[0]
+    return head.endswith("s") and not head.endswith(("ss", "us", "is"))
+
+
+def third_person(verb: str) -> str:
+    return {"be": "is", "have": "has"}.get(verb, f"{verb}s")
