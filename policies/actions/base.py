@@ -1,0 +1,137 @@
+"""What every action set has, and the moves that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from dialogue.acts import DONTCARE, EXCEPTION, GOODBYE, MISSING, NAME, Act, Acts
+from dialogue.catalogue import Rows
+from dialogue.domain import Domain
+from dialogue.state import State
+from policies.evidence import Evidence
+from policies.search import Search
+from policies.situation import NO_LEADERS, Leaders, Situation, locate, rank_goals
+
+Move = Callable[[Situation], Acts]
+
+MOST_STATED = 5
+"""The most search slots that one reply states."""
+
+
+class ActionSet(ABC):
+    """The actions for one domain. Global actions come first, then each search slot's."""
+
+    restarts = False
+    """Whether a user's `restart` clears the goal."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.catalogue = domain.catalogue
+        self.search = Search(domain)
+        self._thresholds = {
+            slot: 1 / (max(len(domain.values(slot)), 2) - 0.1) for slot in domain.search
+        }
+        moves = self.list_moves()
+        self.names = list(moves)
+        self.moves = list(moves.values())
+        self.index = {name: index for index, name in enumerate(moves)}
+
+    @abstractmethod
+    def list_moves(self) -> dict[str, Move]: ...
+
+    def mask(self, situation: Situation) -> list[bool]:
+        """Which actions make sense now. At least one does."""
+        return self.possible(situation)
+
+    def possible(self, situation: Situation) -> list[bool]:
+        """Which actions can be taken at all: what is left of `mask` with masks off."""
+        return [True] * len(self.names)
+
+    def reflex(self, situation: Situation) -> tuple[str, Acts] | None:
+        """A named reply that needs no policy."""
+        return ("bye", GOODBYE) if situation.evidence.kinds.get("bye", 0.0) > 0.5 else None
+
+    def survey(self, state: State, evidence: Evidence) -> Situation:
+        """Query the catalogue with what the belief now accepts."""
+        leaders = rank_goals(state)
+        constraints = self.accept(leaders, evidence)
+        matches = self.search.matches(tuple(sorted(constraints.items())))
+        row = locate(self.catalogue, state.venue, state.row, constraints) if state.venue else -1
+        return Situation(state, evidence, leaders, constraints, matches, row)
+
+    def accept(self, leaders: dict[str, Leaders], evidence: Evidence) -> dict[str, str]:
+        """PyDial's rule: a search slot's value counts once it beats "not stated" and chance."""
+        return {
+            slot: lead.value
+            for slot, lead in leaders.items()
+            if lead.p > lead.unstated and lead.p > self._thresholds.get(slot, 2.0)
+        }
+
+    def slot_moves(self) -> dict[str, Move]:
+        return {
+            f"{move.__name__}({slot})": partial(move, slot)
+            for slot in self.domain.search
+            for move in (self.request, self.confirm, self.select)
+        }
+
+    def request(self, slot: str, situation: Situation) -> Acts:
+        return (Act("request", slot),)
+
+    def confirm(self, slot: str, situation: Situation) -> Acts:
+        return (Act("expl-conf", slot, situation.leaders.get(slot, NO_LEADERS).value or DONTCARE),)
+
+    def select(self, slot: str, situation: Situation) -> Acts:
+        lead = situation.leaders.get(slot, NO_LEADERS)
+        values = dict.fromkeys((lead.value, lead.second, DONTCARE, *self.domain.values(slot)[:1]))
+        return tuple(Act("select", slot, value) for value in values if value)[:2]
+
+    def pick(self, situation: Situation, rows: Rows) -> int:
+        """The item under discussion if it is among `rows`, or else the first of them."""
+        if situation.row >= 0:
+            if rows & self.catalogue.only(situation.row):
+                return situation.row
+            rows = self.catalogue.prefer(rows, [(NAME, situation.state.venue)])
+        return self.catalogue.first(rows)
+
+    def describe(
+        self, situation: Situation, row: int, stated: Iterable[str], asked: Sequence[str] = ()
+    ) -> Acts:
+        """Offer an item. Slots that were `asked` get every value, or word that there is none."""
+        situation.row = row
+        columns, name = self.catalogue.columns, self.catalogue.names[row]
+        acts = [Act("offer", NAME, name)]
+        for slot in stated:
+            if (cell := columns[slot][row]) and slot not in asked:
+                wanted = situation.constraints.get(slot, "")
+                acts.append(Act("inform", slot, wanted if wanted in cell else cell[0]))
+        for slot in asked:
+            if slot != NAME:
+                facts = [Act("inform", slot, value) for value in columns[slot][row]]
+                acts += facts or [Act(MISSING, slot, name)]
+        return tuple(acts)
+
+    def canthelp(self, constraints: dict[str, str], exceptions: Iterable[str] = ()) -> Acts:
+        refused = [Act("canthelp", *pair) for pair in constraints.items() if pair[1] != DONTCARE]
+        return (*(refused or [Act("canthelp")]), *(Act(EXCEPTION, NAME, n) for n in exceptions))
+
+    def culprits(self, constraints: dict[str, str]) -> dict[str, str]:
+        """Of constraints that match nothing, a minimal set that still does. Later ones stay."""
+        needed = dict(constraints)
+        for slot in constraints:
+            if not self.catalogue.matching(pair for pair in needed.items() if pair[0] != slot):
+                del needed[slot]
+        return needed
+
+    def unseen(self, situation: Situation, seen: Sequence[str]) -> Rows:
+        """Matches by other names than `seen`; those after the current one, if there are any.
+
+        Moving on through the catalogue reaches every match although `seen` is short.
+        """
+        rows = self.catalogue.without(situation.matches.rows, seen)
+        return (situation.row >= 0 and self.catalogue.after(rows, situation.row)) or rows
+
+    def exhausted(self, situation: Situation, seen: Sequence[str]) -> Acts:
+        """Say that nothing matches but what was `seen`."""
+        rows = situation.matches.rows
+        exceptions = [name for name in seen if rows & self.catalogue.having(NAME, name)]
+        return self.canthelp(situation.constraints, exceptions)

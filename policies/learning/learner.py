@@ -1,0 +1,72 @@
+"""What A2C and DQN share: networks, an optimiser, and replay."""
+
+from abc import ABC, abstractmethod
+
+import torch
+from msgspec.structs import astuple
+from torch import Tensor, nn
+
+from policies.features.base import FeatureSet
+from policies.learning.pool import Pool
+from policies.steps import Steps
+from policies.learning.recipes import Recipe
+from policies.networks import SharedSlots, perceptron
+
+_SLOT_ACTIONS = 3
+MASKED = -1e9
+
+
+class Learner(ABC):
+    samples: bool
+    """Whether it acts by drawing from its scores while it trains."""
+
+    def __init__(self, recipe: Recipe, features: FeatureSet, seed: int) -> None:
+        self.recipe = recipe
+        self._features = features
+        self._pool = Pool(recipe.pool_size, seed)
+        with torch.random.fork_rng():
+            torch.manual_seed(seed)
+            self.networks = self.build_networks()
+        parameters = [p for network in self.networks.values() for p in network.parameters()]
+        self._optimiser = torch.optim.Adam(parameters, fused=True)
+
+    @abstractmethod
+    def build_networks(self) -> dict[str, nn.Module]:
+        """The networks to train. The one named `actor` scores the actions."""
+
+    @abstractmethod
+    def loss(
+        self,
+        features: Tensor,
+        masks: Tensor,
+        actions: Tensor,
+        likelihoods: Tensor,
+        rewards: Tensor,
+        last: Tensor,
+    ) -> Tensor: ...
+
+    def learn(self, steps: Steps, progress: float) -> None:
+        """Take in a round of episodes, when a share `progress` of the run is done."""
+        if not len(steps):
+            return
+        self._pool.add(steps)
+        self._optimiser.param_groups[0]["lr"] = self.recipe.rate(progress)
+        for batch in self._pool.sample(self.recipe.batch_size, self.recipe.updates):
+            self._optimiser.zero_grad()
+            torch.autograd.backward(self.loss(*map(torch.from_numpy, astuple(batch))))
+            self._optimiser.step()
+
+    def new_network(self) -> nn.Module:
+        """A network with an output for each action."""
+        features, recipe = self._features, self.recipe
+        outputs = len(features.actions.names)
+        network: nn.Module
+        if features.shared_shape:
+            general = outputs - _SLOT_ACTIONS * len(features.domain.search)
+            network = SharedSlots(features.shared_shape, recipe.hidden, (general, _SLOT_ACTIONS))
+        else:
+            network = perceptron(features.size, *recipe.hidden, outputs)
+        if recipe.initial_spread:
+            for parameter in network.parameters():
+                nn.init.normal_(parameter, std=recipe.initial_spread)
+        return network

@@ -1,0 +1,159 @@
+"""Where models are kept: `<folder>/<name>/<version>.pt`, beside a list of promoted versions."""
+
+import os
+import re
+import uuid
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock
+from msgspec import Struct
+from platformdirs import user_data_path
+
+from dialogue.errors import InputError, unknown
+
+DEFAULT_POLICY = "default"
+CANDIDATE = "candidate-"
+RULE_NAMES = ("handcrafted", "rules", "eager")
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the models inside the package, and a checkout has them beside it.
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent / "models"
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+_VERSION = re.compile(rf"[1-9][0-9]{{0,8}}|{CANDIDATE}[a-z0-9-]{{1,40}}")
+_PROMOTIONS = "promoted.json"
+
+
+class UnknownModelError(InputError):
+    """No such name or version."""
+
+
+class ModelPath(Struct, frozen=True):
+    name: str
+    version: str
+    path: Path
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"
+
+
+class _Promotions(Struct):
+    format: int
+    history: list[int]
+    """Oldest first. The last one is served."""
+
+
+class ModelFolder:
+    """The user's models, in front of the shipped ones."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = folder or user_data_path("askback") / "models"
+        self._folders = (self.path, SHIPPED)
+
+    def names(self) -> list[str]:
+        files = (file for folder in self._folders for file in folder.glob("*/[0-9]*.pt"))
+        return sorted({file.parent.name for file in files if _NAME.fullmatch(file.parent.name)})
+
+    def versions(self, name: str) -> list[int]:
+        files = (file for folder in self._folders for file in (folder / name).glob("[0-9]*.pt"))
+        return sorted({int(file.stem) for file in files if _VERSION.fullmatch(file.stem)})
+
+    def promoted(self, name: str) -> int | None:
+        history = self._history(name)
+        return history[-1] if history else None
+
+    def find(self, reference: str) -> ModelPath:
+        """The file that `name` or `name@version` stands for."""
+        name, at, version = reference.partition("@")
+        if not _NAME.fullmatch(name) or not (self.path / name).is_dir() | (SHIPPED / name).is_dir():
+            raise UnknownModelError(unknown("policy", name, [*self.names(), *RULE_NAMES]))
+        if not at:
+            if self.promoted(name) is None:
+                raise UnknownModelError(f"no version of {name} is promoted; ask for {name}@VERSION")
+            version = str(self.promoted(name))
+        if _VERSION.fullmatch(version):
+            for folder in self._folders:
+                if (path := folder / name / f"{version}.pt").is_file():
+                    return ModelPath(name, version, path)
+        versions = ", ".join(map(str, self.versions(name))) or "none"
+        raise UnknownModelError(f"{name} has no version {version[:60]!r}; it has: {versions}")
+
+    def publish(self, name: str, archive: bytes, card: str) -> ModelPath:
+        """Add the next version of `name`, unpromoted."""
+        with self._lock(name):
+            version = max([0, *self.versions(name), *self._history(name)]) + 1
+            path = self.path / name / f"{version}.pt"
+            _write_whole(path.with_suffix(".md"), f"# {name}@{version}\n\n{card}".encode())
+            _write_whole(path, archive)
+        return ModelPath(name, str(version), path)
+
+    def publish_candidate(self, name: str, tag: str, archive: bytes) -> ModelPath:
+        """Share weights that are still in training. The caller deletes the file."""
+        path = self._home(name) / f"{CANDIDATE}{tag}.pt"
+        _write_whole(path, archive, durable=False)
+        return ModelPath(name, path.stem, path)
+
+    def promote(self, model: ModelPath) -> None:
+        if model.version.startswith(CANDIDATE):
+            raise InputError(f"{model.label} is still in training, and cannot be promoted")
+        with self._lock(model.name):
+            if self.promoted(model.name) != int(model.version):
+                self._record(model.name, [*self._history(model.name), int(model.version)])
+
+    def previous(self, name: str) -> ModelPath:
+        """The version that `roll_back` would return to."""
+        history = self._history(name) if _NAME.fullmatch(name) else []
+        if len(history) < 2:
+            raise InputError(f"no earlier version of {self.find(name).name} was ever promoted")
+        return self.find(f"{name}@{history[-2]}")
+
+    def roll_back(self, name: str) -> ModelPath:
+        with self._lock(name):
+            model = self.previous(name)
+            self._record(name, self._history(name)[:-1])
+        return model
+
+    def _history(self, name: str) -> list[int]:
+        for folder in self._folders:
+            path = folder / name / _PROMOTIONS
+            try:
+                return msgspec.json.decode(path.read_bytes(), type=_Promotions).history
+            except FileNotFoundError:
+                continue
+            except msgspec.DecodeError as error:
+                raise InputError(f"{name}/{_PROMOTIONS} is unreadable: {error}") from None
+        return []
+
+    def _record(self, name: str, history: list[int]) -> None:
+        _write_whole(self.path / name / _PROMOTIONS, msgspec.json.encode(_Promotions(1, history)))
+
+    def _lock(self, name: str) -> FileLock:
+        return FileLock(self._home(name) / ".lock")
+
+    def _home(self, name: str) -> Path:
+        check_name(name)
+        (self.path / name).mkdir(parents=True, exist_ok=True)
+        return self.path / name
+
+
+def check_name(name: str) -> None:
+    if name in RULE_NAMES:
+        raise InputError(f"{name} is the name of a built-in policy; choose another")
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name a model: use up to 64 letters, digits, - _ and .")
+
+
+def _write_whole(path: Path, content: bytes, durable: bool = True) -> None:
+    """Write then rename, so that no reader ever sees part of a file."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,67 @@
+"""What a model file says about itself."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from dialogue.domain import Domain
+from dialogue.errors import InputError
+
+FORMAT = 1
+LEARNED = "learned"
+
+
+class Needs(Struct):
+    """The domain that a model's inputs and outputs were laid out for."""
+
+    name: str
+    slots: dict[str, str]
+    """Each slot's role, in order."""
+    values: dict[str, list[str]] = {}
+
+    def check(self, domain: Domain) -> None:
+        """Refuse a domain that does not fit. A catalogue may drift a little."""
+        slots: dict[str, str] = {name: slot.role for name, slot in domain.slots.items()}
+        if list(slots.items()) != list(self.slots.items()):
+            raise InputError(
+                f"it was trained on {self.name}, with the slots {_listed(self.slots)}, "
+                f"and {domain.name} has {_listed(slots)}"
+            )
+        for slot, known in self.values.items():
+            values = domain.values(slot)
+            if 2 * len(set(known).intersection(values)) < len(values):
+                raise InputError(
+                    f"it was trained on {self.name}, and has no input for most of the "
+                    f"values of {slot} in {domain.name}"
+                )
+
+
+class Manifest(Struct, kw_only=True):
+    format: int = FORMAT
+    algorithm: str
+    features: str
+    actions: str
+    tracker: str
+    hidden: tuple[int, int]
+    masks: bool = True
+    domain: Needs | None
+    recipe: dict[str, Any] = {}
+    seed: int = 0
+    scores: dict[str, Any] = {}
+
+
+def parse_manifest(text: bytes) -> Manifest:
+    try:
+        written = msgspec.json.decode(text, type=dict[str, Any])
+        if written.get("format") != FORMAT:
+            raise InputError(
+                f"its format is {written.get('format')}, and this askback reads {FORMAT}"
+            )
+        return msgspec.convert(written, Manifest)
+    except msgspec.DecodeError as error:
+        raise InputError(f"its manifest is unreadable: {error}") from None
+
+
+def _listed(slots: dict[str, str]) -> str:
+    return ", ".join(f"{name} ({role})" for name, role in slots.items())

@@ -1,0 +1,107 @@
+"""A policy, handwritten or from a model file, ready to be put to work in a domain."""
+
+import hashlib
+from typing import Protocol
+
+from torch import nn
+
+from dialogue.acts import NAME, Act, Heard, Hypothesis
+from dialogue.domain import Domain
+from dialogue.errors import InputError, unknown
+from dialogue.state import State
+from policies.actions import ACTION_SETS
+from policies.choices import NetworkChooser
+from policies.features import FEATURE_SETS
+from policies.features.base import FeatureSet
+from policies.manager import Manager
+from policies.models.folder import ModelFolder, ModelPath
+from policies.models.manifest import LEARNED, Manifest, parse_manifest
+from policies.models.torchscript import Runner, from_archive, read_manifest
+from policies.rules import RULES
+from policies.trackers import Tracker
+from policies.trackers.focus import FOCUS_TRACKERS
+from policies.trackers.learned import LearnedTracker
+
+
+class Policy(Protocol):
+    label: str
+    """What replies call it: `name@version`, or the name of the rules."""
+    digest: str
+    """A hash of its content."""
+
+    def manager(self, domain: Domain) -> Manager:
+        """Raises `InputError`, with the reason, if the policy does not fit the domain."""
+
+
+class RulePolicy:
+    def __init__(self, name: str) -> None:
+        self.label = self.digest = name
+
+    def manager(self, domain: Domain) -> Manager:
+        rules = RULES[self.label](domain)
+        return Manager(FOCUS_TRACKERS[rules.tracker], rules, rules)
+
+
+class Model:
+    """Networks, with the manifest that says how to use them."""
+
+    def __init__(
+        self, label: str, manifest: Manifest, networks: nn.Module, digest: str = ""
+    ) -> None:
+        self.label = label
+        self.digest = digest
+        self.manifest = manifest
+        self.networks = networks
+
+    def manager(self, domain: Domain) -> Manager:
+        try:
+            features = features_for(self.manifest, domain)
+            actor = Runner(self.network("actor"))
+            chooser = NetworkChooser(features, actor, self.manifest.masks)
+            manager = Manager(self.tracker(domain), features.actions, chooser)
+            # A trial turn finds out weights that don't match the manifest before a user does.
+            trial = (Act("inform", NAME, domain.catalogue.names[0]), Act("request", NAME))
+            manager.take_turns([State()], [Heard([Hypothesis(trial, 1.0)])])
+        except (RuntimeError, AttributeError, ValueError) as error:
+            reason = str(error).strip().splitlines()[-1]
+            raise InputError(f"{self.label} does not fit {domain.name}: {reason}") from None
+        return manager
+
+    def network(self, name: str) -> nn.Module:
+        network: nn.Module = getattr(self.networks, name)
+        return network
+
+    def tracker(self, domain: Domain) -> Tracker:
+        if self.manifest.tracker == LEARNED:
+            return LearnedTracker(domain, Runner(self.network("tracker")))
+        return FOCUS_TRACKERS[self.manifest.tracker]
+
+
+def features_for(manifest: Manifest, domain: Domain) -> FeatureSet:
+    if manifest.domain:
+        manifest.domain.check(domain)
+    vocabulary = manifest.domain.values if manifest.domain else {}
+    return FEATURE_SETS[manifest.features](ACTION_SETS[manifest.actions](domain), vocabulary)
+
+
+def load_model(file: ModelPath) -> Model:
+    try:
+        archive = file.path.read_bytes()
+        manifest = parse_manifest(read_manifest(archive))
+        for what, name, known in (
+            ("feature set", manifest.features, list(FEATURE_SETS)),
+            ("action set", manifest.actions, list(ACTION_SETS)),
+            ("tracker", manifest.tracker, [*FOCUS_TRACKERS, LEARNED]),
+        ):
+            if name not in known:
+                raise InputError(f"it needs an {unknown(what, name, known)}")
+        digest = hashlib.sha256(archive).hexdigest()[:12]
+        return Model(file.label, manifest, from_archive(archive), digest)
+    except OSError as error:
+        raise InputError(f"{file.label} cannot be read: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{file.label} is rejected: {error}") from None
+
+
+def load_policy(reference: str, folder: ModelFolder) -> Policy:
+    return RulePolicy(reference) if reference in RULES else load_model(folder.find(reference))

@@ -1,0 +1,42 @@
+"""The networks that score actions."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+
+def perceptron(*widths: int) -> nn.Sequential:
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(widths):
+        layers += (nn.Linear(inputs, outputs), nn.ReLU())
+    return nn.Sequential(*layers[:-1])
+
+
+class SharedSlots(nn.Module):
+    """Scores every slot's actions with the same weights, so it runs on any number of slots.
+
+    A row of features is a general part, then a part for each slot. A slot of all zeros is padding,
+    which lets one batch mix domains.
+    """
+
+    def __init__(
+        self, inputs: tuple[int, int], hidden: tuple[int, int], outputs: tuple[int, int]
+    ) -> None:
+        super().__init__()
+        self.general_width, self.slot_width = inputs
+        self.general_in = nn.Linear(inputs[0], hidden[0])
+        self.slot_in = nn.Linear(inputs[1], hidden[0])
+        self.slot_hidden = nn.Linear(hidden[0], hidden[1])
+        self.pooled_hidden = nn.Linear(hidden[0] + hidden[1], hidden[1])
+        self.general_out = nn.Linear(hidden[1], outputs[0])
+        self.slot_out = nn.Linear(hidden[1], outputs[1])
+
+    def forward(self, features: Tensor) -> Tensor:
+        general = self.general_in(features[:, : self.general_width])
+        slots = features[:, self.general_width :].reshape(features.size(0), -1, self.slot_width)
+        each = self.slot_hidden((self.slot_in(slots) + general.unsqueeze(1)).relu()).relu()
+        pooled = (each * slots.any(2, keepdim=True)).amax(1)
+        whole = self.pooled_hidden(torch.cat([general.relu(), pooled], 1)).relu()
+        slot_scores = self.slot_out(each + whole.unsqueeze(1)).flatten(1)
+        return torch.cat([self.general_out(whole), slot_scores], 1)

@@ -1,0 +1,53 @@
+"""Keeps the parts of a state that say how the conversation is going."""
+
+from dialogue.acts import MISSING, NAME, Acts
+from dialogue.state import State
+from policies.evidence import Evidence
+from policies.situation import Situation
+
+STUCK_AFTER = 3
+_REMEMBERED_DENIALS = 6
+
+
+def note_reaction(state: State, evidence: Evidence) -> None:
+    """Record how the user took the last reply."""
+    stated, informed, kinds = evidence.context.stated, evidence.informed, evidence.kinds
+    objection = kinds.get("deny", 0.0) + kinds.get("negate", 0.0)
+    for slot, heard in informed.items():
+        if slot in stated:
+            objection += sum(heard.values()) - heard.get(stated[slot], 0.0)
+    if objection > 0.5:
+        # People object to one thing at a time, so the rest of that offer is unchecked.
+        for slot in stated:
+            state.told.pop(slot, None)
+    state.corrections += min(objection, 1.0)
+    state.garbled += 1.0 - evidence.understood
+
+    if state.denied or evidence.denied:
+        denied = [pair for pair, p in evidence.denied.items() if p > 0.5]
+        standing = [
+            (slot, value)
+            for slot, value in dict.fromkeys(state.denied + denied)
+            if informed.get(slot, {}).get(value, 0.0) < 0.5
+        ]
+        state.denied = standing[-_REMEMBERED_DENIALS:]
+
+
+def note_reply(situation: Situation, action: str, acts: Acts) -> None:
+    state, evidence = situation.state, situation.evidence
+    moved = situation.constraints != state.constraints or _tells_news(state, acts)
+    closing = acts[0].kind == "bye"
+    state.stalled = 0 if closing or (moved and evidence.understood > 0.5) else state.stalled + 1
+    state.repeats = state.repeats + 1 if action == state.action else 0
+    state.system, state.action, state.row = acts, action, situation.row
+    state.constraints = situation.constraints
+
+
+def _tells_news(state: State, acts: Acts) -> bool:
+    for act in acts:
+        if act.slot == NAME and act.kind == "offer":
+            if act.value != state.venue:
+                return True
+        elif (act.kind == "inform" or act.kind == MISSING) and act.slot not in state.answered:
+            return True
+    return False

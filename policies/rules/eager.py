@@ -1,0 +1,24 @@
+"""Rules over the rich actions: offer as soon as possible, and let the user correct the offer."""
+
+from policies.actions.manners import fits, named_item, questions
+from policies.actions.rich import RichActions
+from policies.rules.base import Rules
+from policies.situation import Situation
+
+
+class Eager(RichActions, Rules):
+    tracker = "focus"
+
+    def decide(self, situation: Situation) -> str:
+        narrowing, suits = situation.matches.narrowing, fits(self, situation)
+        most_telling = sorted(self.domain.search, key=lambda slot: -narrowing.get(slot, 0.0))
+        urges = [
+            ("describe_named", named_item(situation)[1] > 0.5),
+            ("offer_alternative", suits and situation.evidence.kinds.get("reqalts", 0.0) > 0.5),
+            ("answer_and_restate", suits and bool(questions(situation))),
+            *((action, True) for action in ("offer", "offer_closest", "canthelp")),
+            *((f"request({slot})", True) for slot in most_telling),
+        ]
+        allowed = self.mask(situation)
+        wanted = (action for action, urge in urges if urge and allowed[self.index[action]])
+        return next(wanted, self.names[allowed.index(True)])

@@ -1,0 +1,56 @@
+"""The learned tracker's network: one GRU follows the conversation, and one follows each value."""
+
+import torch
+from torch import Tensor, nn
+
+from dialogue.state import METHODS
+from policies.trackers.inputs import REQUEST_INPUTS, TURN_INPUTS, VALUE_INPUTS
+
+MEMORY = 32
+
+
+class TrackerNetwork(nn.Module):
+    def __init__(self, hidden: int = 64) -> None:
+        super().__init__()
+        self.turn_in = nn.Linear(TURN_INPUTS, hidden)
+        self.turn_cell = nn.GRUCell(hidden, MEMORY)
+        self.method_out = nn.Linear(MEMORY, len(METHODS))
+        self.turn_to_rows = nn.Linear(hidden + MEMORY, hidden)
+        self.value_in = nn.Linear(VALUE_INPUTS + 4, hidden)
+        self.value_cell = nn.GRUCell(hidden, MEMORY)
+        self.value_out = nn.Linear(hidden + MEMORY, 1)
+        self.request_in = nn.Linear(REQUEST_INPUTS + 1, hidden)
+        self.request_out = nn.Linear(hidden, 1)
+
+    def forward(
+        self,
+        turns: Tensor,
+        values: Tensor,
+        requests: Tensor,
+        turn_memory: Tensor,
+        value_memory: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
+        """One turn, from the tables of `Inputs`.
+
+        Returns the beliefs in methods, values and requests, and the two new memories.
+        """
+        turn = self.turn_in(turns).relu()
+        turn_memory = self.turn_cell(turn, turn_memory)
+        methods = self.method_out(turn_memory).softmax(1)
+        context = self.turn_to_rows(torch.cat([turn, turn_memory], 1))
+
+        old, slot, owner = values[:, -3], values[:, -2].long(), values[:, -1].long()
+        stated = torch.zeros_like(old).index_add(0, slot, old).index_select(0, slot)
+        focus = values[:, 0] + (1 - values[:, 1]) * old
+        derived = torch.stack([stated, focus, (old + 1e-3).log() / 4], 1)
+        value = self.value_in(torch.cat([values[:, :-2], derived], 1))
+        value = (value + context.index_select(0, owner)).relu()
+        value_memory = self.value_cell(value, value_memory)
+        # A softmax over each slot's values, in which "not stated" has odds 1.
+        odds = self.value_out(torch.cat([value, value_memory], 1)).squeeze(1).clamp(-12, 12).exp()
+        beliefs = odds / torch.ones_like(odds).index_add(0, slot, odds).index_select(0, slot)
+
+        request = self.request_in(requests[:, :-1])
+        request = (request + context.index_select(0, requests[:, -1].long())).relu()
+        wanted = self.request_out(request).squeeze(1).sigmoid()
+        return methods, beliefs, wanted, turn_memory, value_memory

@@ -1,0 +1,27 @@
+"""Whether a user got what they came for. Stricter than PyDial, which checks no stated fact."""
+
+from msgspec import Struct
+
+from dialogue.acts import NAME
+from dialogue.catalogue import Catalogue
+from simulator_client.user import User
+
+
+class Outcome(Struct, frozen=True):
+    success: bool
+    turns: int
+    reward: float
+    false_statements: int
+
+
+def is_served(catalogue: Catalogue, user: User) -> bool:
+    """One row of the accepted name meets the final goal, and has every answer that was given."""
+    if not user.venue or user.venue in user.goal.excluded or user.open_requests():
+        return False
+    answers = [(slot, value) for slot, values in user.facts.items() for value in values]
+    rows = catalogue.matching([(NAME, user.venue), *user.goal.constraints.items()])
+    return any(
+        all(value in catalogue.columns[slot][row] for slot, value in answers)
+        and not any(catalogue.columns[slot][row] for slot in user.facts if not user.facts[slot])
+        for row in catalogue.each(rows)
+    )

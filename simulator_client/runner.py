@@ -1,0 +1,87 @@
+"""Plays many episodes at once, against a manager in this process or behind HTTP."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from dialogue.acts import Acts, Heard, NBest
+from dialogue.state import State
+from policies.choices import GREEDY, REFLEX, Choices, Exploration
+from policies.manager import Manager
+from policies.steps import Steps
+from simulator_client.simulation import Episode
+
+REWARD_SCALE = 20
+"""Learners see rewards divided by this: success - 0.05 * turns, as in the belief-state paper."""
+
+
+class Partner(Protocol):
+    """The system's side of a group of dialogues."""
+
+    def open(self, count: int) -> None:
+        """Begin that many dialogues, numbered from 0, in place of any earlier ones."""
+
+    def reply(
+        self, dialogues: Sequence[int], heard: Sequence[NBest], exploration: Exploration
+    ) -> tuple[list[Acts], Choices]: ...
+
+
+class LocalPartner:
+    def __init__(self, manager: Manager) -> None:
+        self._manager = manager
+        self._states: list[State] = []
+
+    def open(self, count: int) -> None:
+        self._states = [State() for _ in range(count)]
+
+    def reply(
+        self, dialogues: Sequence[int], heard: Sequence[NBest], exploration: Exploration
+    ) -> tuple[list[Acts], Choices]:
+        states = [self._states[number] for number in dialogues]
+        turns = self._manager.take_turns(states, list(map(Heard, heard)), exploration)
+        return turns.acts, turns.choices
+
+
+class Wave(Struct):
+    """One turn of every dialogue that was still going."""
+
+    dialogues: list[int]
+    choices: Choices
+
+
+def play(
+    episodes: Sequence[Episode], partner: Partner, exploration: Exploration = GREEDY
+) -> list[Wave]:
+    """Play the episodes to their ends."""
+    partner.open(len(episodes))
+    waves: list[Wave] = []
+    while going := [number for number, episode in enumerate(episodes) if not episode.outcome]:
+        heard = [episodes[number].exchanges[-1].heard for number in going]
+        exploration = replace(exploration, seed=exploration.seed + 1)
+        replies, choices = partner.reply(going, heard, exploration)
+        for number, reply in zip(going, replies, strict=True):
+            episodes[number].answer(reply)
+        waves.append(Wave(going, choices))
+    return waves
+
+
+def collect_steps(episodes: Sequence[Episode], waves: Sequence[Wave]) -> Steps:
+    """A network's decisions, each with the reward that came before its next one."""
+    dialogues = np.concatenate([wave.dialogues for wave in waves])
+    actions = np.concatenate([wave.choices.actions for wave in waves])
+    turns = np.concatenate([[turn] * len(wave.dialogues) for turn, wave in enumerate(waves)])
+    grounds = [astuple(wave.choices.grounds) for wave in waves if wave.choices.grounds]
+    features, masks, _, likelihoods = map(np.concatenate, zip(*grounds, strict=True))
+
+    order = np.argsort(dialogues, kind="stable")
+    order = order[actions[order] != REFLEX]
+    dialogues, turns = dialogues[order], turns[order]
+    last = np.diff(dialogues, append=-1) != 0
+    totals = np.array([episode.outcome.reward for episode in episodes if episode.outcome])
+    # Each turn costs 1, so what is left of the total at a turn is the total plus the turns gone.
+    rewards = np.where(last, totals[dialogues] + turns, -np.diff(turns, append=0))
+    scaled = (rewards / REWARD_SCALE).astype(np.float32)
+    return Steps(features[order], masks[order], actions[order], likelihoods[order], scaled, last)

@@ -1,0 +1,100 @@
+"""One simulated dialogue, seen from the user's side."""
+
+from pathlib import Path
+from random import Random
+
+from msgspec import Struct
+
+from dialogue.acts import GREETING, Acts, NBest
+from dialogue.domain import Domain
+from dialogue.mishearing import Confuser, LevenshteinConfuser
+from dialogue.truth import is_true
+from dialogue.utterance import Utterance
+from simulator_client.environments import Environment
+from simulator_client.fitted_noise import FittedNoise, fit_errors
+from simulator_client.goals import GoalMaker
+from simulator_client.habits import PROFILES, draw_habits
+from simulator_client.judge import Outcome, is_served
+from simulator_client.noise import SHAPES, Noise, RankedNoise, TwoRateNoise, UniformNoise
+from simulator_client.user import User
+
+
+class Simulation:
+    """An environment in a domain."""
+
+    def __init__(self, domain: Domain, environment: Environment) -> None:
+        self.domain = domain
+        self.environment = environment
+        self.noise = _make_noise(domain, environment)
+        self._goals = GoalMaker(
+            domain,
+            environment.constraints,
+            environment.goals_from_rows,
+            environment.unchecked_goals,
+        )
+        self._habits = PROFILES[environment.user] | {
+            name: chance if isinstance(chance, tuple) else (chance, chance)
+            for name, chance in environment.habits.items()
+        }
+
+    def start(self, seed: int, number: int) -> "Episode":
+        """Each dialogue has its own generator, so it does not depend on those played beside it."""
+        random = Random(f"{seed}/{number}")
+        goal, habits = self._goals.draw(random), draw_habits(self._habits, random)
+        user = User(self.domain, goal, habits, random.randint(*self.environment.patience), random)
+        return Episode(self, user, random)
+
+
+class Exchange(Struct, gc=False):
+    said: Utterance
+    heard: NBest
+    reply: Acts = ()
+
+
+class Episode:
+    def __init__(self, simulation: Simulation, user: User, random: Random) -> None:
+        self.user = user
+        self.exchanges: list[Exchange] = []
+        self.outcome: Outcome | None = None
+        """Set once the dialogue is over."""
+        self._simulation = simulation
+        self._random = random
+        self._false_statements = 0
+        self._speak(user.respond(GREETING))
+
+    def answer(self, reply: Acts) -> None:
+        """Give the system's reply to the last of `exchanges`."""
+        exchange, simulation = self.exchanges[-1], self._simulation
+        exchange.reply = reply
+        self._false_statements += not is_true(simulation.domain.catalogue, reply)
+        if exchange.said.intent == "bye" or any(act.kind == "bye" for act in reply):
+            return self._finish()
+        said = self.user.respond(reply)  # At the limit, the user still hears the last reply.
+        if len(self.exchanges) >= simulation.environment.max_turns:
+            return self._finish()
+        return self._speak(said)
+
+    def _speak(self, said: Utterance) -> None:
+        self.exchanges.append(Exchange(said, self._simulation.noise.hear(said, self._random)))
+
+    def _finish(self) -> None:
+        environment, turns = self._simulation.environment, len(self.exchanges)
+        working_turns = turns - (self.exchanges[-1].said.intent == "bye")
+        success = (
+            not self._false_statements
+            and working_turns <= (environment.deadline or turns)
+            and is_served(self._simulation.domain.catalogue, self.user)
+        )
+        reward = (environment.success_reward if success else environment.failure_reward) - turns
+        self.outcome = Outcome(success, turns, reward, self._false_statements)
+
+
+def _make_noise(domain: Domain, environment: Environment) -> Noise:
+    if environment.lists == "fitted":
+        return FittedNoise(domain, fit_errors(Path(environment.calls), environment.split))
+    confuser = (Confuser if environment.confusions == "random" else LevenshteinConfuser)(domain)
+    if environment.lists == "uniform":
+        return UniformNoise(confuser, environment.error_rate, environment.copies)
+    if environment.lists == "two-rate":
+        return TwoRateNoise(confuser, environment.error_rate, environment.missing_rate)
+    return RankedNoise(confuser, environment.error_rate, SHAPES[environment.lists])
