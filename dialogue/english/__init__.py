@@ -50,6 +50,9 @@ class SlotNames(Struct, forbid_unknown_fields=True):
 class Words(Struct, forbid_unknown_fields=True):
     empty: Phrases
     ordinary: Phrases
+    fillers: Phrases
+    any_item: Phrases
+    after_values: Phrases
     before_names: Phrases
     numbers: Phrases
     spellings: dict[str, str]

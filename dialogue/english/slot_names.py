@@ -20,7 +20,7 @@ class Feature(Struct, frozen=True):
 
 
 def slot_words(name: str, yes_no: bool = False) -> list[str]:
-    """The words of `has_parking`, `openingHours` or `pricerange`, with abbreviations spelled out."""
+    """The words of `has_parking`, `openingHours` or `pricerange`, abbreviations spelled out."""
     pieces = [piece.lower() for piece in _PIECE.findall(name)] or [name]
     words = [word for piece in pieces for word in _split_known(piece) or _split_ending(piece)]
     if yes_no and len(words) == 1 and (linked := re.fullmatch("(has|is)(.{3,})", words[0])):

@@ -1,163 +1,119 @@
 """Decide which terms are values, and of which slots."""
 
 from dialogue.acts import NAME
-from dialogue.domain import Domain
+from dialogue.english import WORDS
 from dialogue.parsing.context import Context
-from dialogue.parsing.terms import Candidate, Cue, Term
-from dialogue.parsing.words import ORDINARY, PAUSE, is_number, stem
+from dialogue.parsing.terms import Candidate, Cue, Term, cue_at
+from dialogue.parsing.words import EMPTY, ORDINARY, PAUSE, is_number, stem
 
 UNKNOWN_VALUE_SCORE = 0.7
+UNKNOWN_AMOUNT_SCORE = 0.9
 COMPARED_SCORE = 0.4
 """For the 3 of "more than 3 stars": ranges are not understood, so the policy should ask back."""
 MAX_UNKNOWN_WORDS = 4
 MAX_UNKNOWN_LENGTH = 60
+MAX_ANSWER_WORDS = 4
+
+_AFTER_VALUES = frozenset({PAUSE, *map(stem, WORDS.after_values)})
+_IN_NAMES = (Cue.UNKNOWN, Cue.NOTHING, Cue.VALUE, Cue.NUMBER, Cue.IT)
+_AROUND_ANSWERS = (Cue.PAUSE, Cue.NO, Cue.NOT, Cue.AUXILIARY, Cue.AGREE, "thankyou")
 
 
-class Binder:
-    def __init__(self, domain: Domain, yes_no: frozenset[str]) -> None:
-        self._open_slots = frozenset(domain.informable) - yes_no - {NAME}
-        self._numeric = frozenset(
-            slot
-            for slot in self._open_slots
-            if all(value.replace(".", "").isdecimal() for value in domain.values(slot))
-        )
+def bind(terms: list[Term], words: list[str], context: Context) -> None:
+    """Leave `values` only on the terms that state one, and make those VALUE terms."""
+    for index, term in enumerate(terms):
+        cue = term.cue
+        if cue == Cue.VALUE and len(term.values) == 1:
+            continue
+        if term.values or cue == Cue.NUMBER:
+            _bind_value(terms, index, words, context)
+        elif cue == Cue.UNKNOWN and context.typed:
+            _bind_unknown_value(terms, index, words, context)
+        elif cue == Cue.CALLED and context.typed:
+            _bind_unknown_name(terms, index, words)
 
-    def bind(self, terms: list[Term], words: list[str], context: Context, typed: bool) -> None:
-        """Leave `values` only on the terms that state one, and make those VALUE terms.
 
-        Unknown values are taken only from typed text: a recogniser's stray words are mishearings.
-        """
-        for index, term in enumerate(terms):
-            if term.values or term.cue == Cue.NUMBER:
-                self._bind_value(terms, index, words, context)
-            elif typed and term.cue == Cue.UNKNOWN:
-                self._bind_unknown(terms, index, words)
-            elif typed and term.cue == Cue.CALLED:
-                _bind_unknown_name(terms, index, words)
-
-    def _bind_value(
-        self, terms: list[Term], index: int, words: list[str], context: Context
-    ) -> None:
-        term = terms[index]
-        values = term.values
-        if term.cue == Cue.VALUE and len(values) == 1:
-            return
-        if term.cue == Cue.NUMBER and is_number(number := stem(words[term.start])):
-            known = {value.slot for value in values}
-            values += tuple(Candidate(slot, number, 0.9) for slot in sorted(self._numeric - known))
-        chosen: tuple[Candidate, ...] = ()
-        for mention in _mentions_beside(terms, index):
-            if chosen := tuple(value for value in values if value.slot in mention.slots):
-                if term.cue != Cue.VALUE:
-                    mention.cue = Cue.HINT
-                break
-        if not chosen and (term.cue == Cue.VALUE or _is_an_answer(terms, index, words)):
-            chosen = tuple(value for value in values if value.slot == context.slot)
-        if term.cue == Cue.NUMBER and index and terms[index - 1].cue == Cue.COMPARE:
+def _bind_value(terms: list[Term], index: int, words: list[str], context: Context) -> None:
+    term = terms[index]
+    values = term.values
+    if term.cue == Cue.NUMBER:
+        values += _unknown_amounts(term, stem(words[term.start]), context)
+        if cue_at(terms, index - 1) == Cue.COMPARE:
             term.score = COMPARED_SCORE
-        if chosen:
-            term.cue, term.values = Cue.VALUE, chosen
-        elif term.cue != Cue.VALUE:
-            term.values = ()
+    for mention in _mentions_beside(terms, index):
+        if chosen := tuple(value for value in values if value.slot in mention.slots):
+            mention.cue = Cue.HINT
+            break
+    else:
+        answers = term.cue == Cue.VALUE or _is_an_answer(terms, index, words)
+        chosen = tuple(value for value in values if answers and value.slot == context.slot)
+    if chosen:
+        term.cue, term.values = Cue.VALUE, chosen
+    elif term.cue != Cue.VALUE:
+        term.values = ()
 
-    def _bind_unknown(self, terms: list[Term], index: int, words: list[str]) -> None:
-        """Take the unknown word before a slot's name for its value, as in "klingon food"."""
-        term = terms[index]
-        if index + 1 == len(terms) or not 3 < len(words[term.start]) <= MAX_UNKNOWN_LENGTH:
-            return
-        mention = terms[index + 1]
-        if mention.cue != Cue.SLOT or mention.start != term.end:
-            return
-        slot = mention.slots[0]
-        stated = any(
-            other.cue == Cue.ASK or (other.values and other.values[0].slot == slot)
-            for other in terms[max(index - 4, 0) : index + 5]
-        )
-        if slot in self._open_slots and slot not in self._numeric and not stated:
-            term.cue = Cue.VALUE
-            term.values = (Candidate(slot, words[term.start], UNKNOWN_VALUE_SCORE),)
+
+def _unknown_amounts(term: Term, number: str, context: Context) -> tuple[Candidate, ...]:
+    known = {value.slot for value in term.values}
+    return tuple(
+        Candidate(slot, number + unit.lower(), UNKNOWN_AMOUNT_SCORE)
+        for slot, unit in context.kinds.units.items()
+        if slot not in known and is_number(number) and len(number) < MAX_UNKNOWN_LENGTH
+    )
+
+
+def _mentions_beside(terms: list[Term], index: int) -> list[Term]:
+    """The slot names around a term, as in "3 stars" and "a rating of 3", likeliest first."""
+    term = terms[index]
+    beside = [other for other in terms[index + 1 : index + 2] if other.start == term.end]
+    for other in reversed(terms[max(index - 3, 0) : index]):
+        if other.cue in (Cue.PAUSE, Cue.VALUE) or term.start - other.end > 2:
+            break
+        beside.append(other)
+    return [other for other in beside if other.slots]
+
+
+def _is_an_answer(terms: list[Term], index: int, words: list[str]) -> bool:
+    """Whether a word such as "good" or "2" replies to the question, going by what is around it."""
+    term = terms[index]
+    if term.cue == Cue.IT:
+        return cue_at(terms, index - 1) != Cue.AUXILIARY
+    is_pronoun = words[term.start] == "one"
+    if term.cue == Cue.NUMBER and not is_pronoun:  # Not the 2 of "for 2 nights".
+        return term.end == len(words) or stem(words[term.end]) in _AFTER_VALUES
+    if len(words) > MAX_ANSWER_WORDS or (is_pronoun and not EMPTY.issuperset(words[: term.start])):
+        return False
+    return all(other is term or other.cue in _AROUND_ANSWERS for other in terms)
+
+
+def _bind_unknown_value(terms: list[Term], index: int, words: list[str], context: Context) -> None:
+    """Take the unknown word before a slot's name for its value, as in "klingon food"."""
+    term, kinds = terms[index], context.kinds
+    if cue_at(terms, index + 1) != Cue.SLOT or terms[index + 1].start != term.end:
+        return
+    slot, word = terms[index + 1].slots[0], words[term.start]
+    if slot not in kinds.constraining or slot in kinds.yes_no or slot in kinds.units:
+        return
+    if 3 < len(word) <= MAX_UNKNOWN_LENGTH and not any(
+        other.cue == Cue.ASK or (other.values and other.values[0].slot == slot)
+        for other in terms[max(index - 4, 0) : index + 5]
+    ):
+        term.cue, term.values = Cue.VALUE, (Candidate(slot, word, UNKNOWN_VALUE_SCORE),)
 
 
 def _bind_unknown_name(terms: list[Term], index: int, words: list[str]) -> None:
     """Take what follows "called" for a name, if the catalogue has no such item."""
-    start = end = terms[index].end
-    following = terms[index + 1 : index + 1 + MAX_UNKNOWN_WORDS]
-    if following and following[0].values and following[0].values[0].score > 0.6:
+    called, following = terms[index], terms[index + 1 : index + 1 + MAX_UNKNOWN_WORDS]
+    if following and any(value.slot == NAME for value in following[0].values):
         return
-    limit = min(start + MAX_UNKNOWN_WORDS, len(words))
-    stop = next((term.start for term in following if term.cue not in _IN_NAMES), limit)
-    while end < min(stop, limit) and (end == start or stem(words[end]) not in _AFTER_NAMES):
+    stops = [term.start for term in following if term.cue not in _IN_NAMES]
+    end, limit = called.end, min(called.end + MAX_UNKNOWN_WORDS, len(words), *stops)
+    while end < limit and stem(words[end]) not in _AFTER_VALUES:
         end += 1
-    name = " ".join(words[start:end])
-    if len(name) <= MAX_UNKNOWN_LENGTH and not ORDINARY.issuperset(map(stem, words[start:end])):
+    name = words[called.end : end]
+    if sum(map(len, name)) <= MAX_UNKNOWN_LENGTH and not ORDINARY.issuperset(map(stem, name)):
+        called.cue = Cue.VALUE
+        called.values = (Candidate(NAME, " ".join(name), UNKNOWN_VALUE_SCORE),)
         for term in following:
             if term.start < end:
-                term.cue, term.values = Cue.NOTHING, ()
-        terms[index].cue = Cue.VALUE
-        terms[index].values = (Candidate(NAME, name, UNKNOWN_VALUE_SCORE),)
-
-
-_IN_NAMES = (Cue.UNKNOWN, Cue.NOTHING, Cue.VALUE, Cue.NUMBER)
-_AFTER_NAMES = (PAUSE, "in", "please", "near", "for")
-
-
-def _mentions_beside(terms: list[Term], index: int) -> list[Term]:
-    """The slot names around a term, as in "3 stars" and "a rating of 3", nearest first."""
-    term = terms[index]
-    after = [other for other in terms[index + 1 : index + 2] if other.start == term.end]
-    before = [
-        other for other in reversed(terms[max(index - 3, 0) : index]) if term.start - other.end <= 2
-    ]
-    if before and before[0].cue in (Cue.PAUSE, Cue.VALUE):
-        before = []
-    if (
-        before
-        and before[0].cue == Cue.HINT
-        and before[0].end == term.start
-        and term.cue == Cue.VALUE
-    ):
-        return [other for other in (*before, *after) if other.slots]
-    return [other for other in (*after, *before) if other.slots]
-
-
-def _is_an_answer(terms: list[Term], index: int, words: list[str]) -> bool:
-    """Whether a word such as "good" or "one" can be the reply to a question, by itself."""
-    term = terms[index]
-    if term.cue == Cue.IT:
-        return not index or terms[index - 1].cue != Cue.AUXILIARY
-    if term.cue == Cue.NUMBER and words[term.start] != "one":
-        following = terms[index + 1 : index + 2]
-        counted = term.end < len(words) and stem(words[term.end]) not in _AFTER_NUMBERS
-        return not counted or any(other.start == term.end and other.values for other in following)
-    return (
-        len(words) <= 4
-        and all(
-            other is term or other.cue in (Cue.PAUSE, Cue.NO, Cue.NOT, Cue.AUXILIARY, Cue.AGREE)
-            for other in terms
-        )
-        and (
-            term.start == 0
-            or words[term.start - 1] not in ("a", "an", "the")
-            or words[term.start] != "one"
-        )
-    )
-
-
-_AFTER_NUMBERS = frozenset(
-    (
-        PAUSE,
-        "please",
-        "or",
-        "and",
-        "but",
-        "is",
-        "would",
-        "will",
-        "should",
-        "i",
-        "if",
-        "in",
-        "with",
-        "thank",
-    )
-)
+                term.silence()

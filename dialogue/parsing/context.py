@@ -1,30 +1,63 @@
-"""What the system's last turn leads us to expect."""
+"""What a text is read against: the domain's slots, and the system's last turn."""
+
+import re
 
 from msgspec import Struct
 
-from dialogue.acts import Act, Acts
+from dialogue.acts import MISSING, NAME, Act, Acts
+from dialogue.domain import Domain
+
+_AMOUNT = re.compile(r"\d+(?:\.\d+)?(\D*)")
 
 
-class Context(Struct, frozen=True, gc=False):
-    slot: str = ""
+class SlotKinds:
+    def __init__(self, domain: Domain) -> None:
+        self.constraining = frozenset(domain.informable) - {NAME}
+        self.yes_no = {
+            slot: {
+                True: domain.find_value(slot, "yes") or "yes",
+                False: domain.find_value(slot, "no") or "no",
+            }
+            for slot in self.constraining
+            if domain.is_yes_no(slot)
+        }
+        """How each yes/no slot spells its answers."""
+        self.units = {
+            slot: unit
+            for slot in domain.informable
+            if slot != NAME and slot not in self.yes_no
+            if (unit := _shared_unit(domain.values(slot))) is not None
+        }
+        """For a slot of amounts, what follows the number: " GB", or nothing."""
+
+
+def _shared_unit(values: tuple[str, ...]) -> str | None:
+    units = {amount[1] if (amount := _AMOUNT.fullmatch(value)) else None for value in values}
+    return units.pop() if len(units) == 1 else None
+
+
+class Context(Struct, frozen=True):
+    kinds: SlotKinds
+    typed: bool
+    """False for a recogniser's alternatives, where a stray word is likely a mishearing."""
+    slot: str
     """The slot just requested, confirmed or put up for selection."""
-    confirming: bool = False
-    offered: bool = False
-    options: Acts = ()
+    confirming: bool
+    offered: bool
+    options: Acts
     """The values put up for selection, as informs."""
-    stated: frozenset[tuple[str, str]] = frozenset()
+    stated: frozenset[tuple[str, str]]
+    """The values that the system has just named."""
 
 
-def context_of(system: Acts) -> Context:
+def context_of(kinds: SlotKinds, system: Acts, typed: bool) -> Context:
     asked = [act for act in system if act.kind in ("request", "expl-conf", "select")]
     return Context(
+        kinds,
+        typed,
         slot=asked[-1].slot if asked else "",
         confirming=any(act.kind in ("expl-conf", "confirm-domain") for act in system),
-        offered=any(act.kind in ("offer", "canthelp.missing_slot_value") for act in system),
+        offered=any(act.kind in ("offer", MISSING) for act in system),
         options=tuple(Act("inform", act.slot, act.value) for act in asked if act.kind == "select"),
-        stated=frozenset(
-            (act.slot, act.value)
-            for act in system
-            if act.kind in ("offer", "inform", "expl-conf", "impl-conf")
-        ),
+        stated=frozenset((act.slot, act.value) for act in system if act.value),
     )

@@ -77,13 +77,20 @@ class NameIndex:
             for name, name_words in entries
         )
 
+    def is_attested(self, words: Sequence[str], index: int) -> bool:
+        """Whether a word is a whole name, or stands beside another that names have."""
+        beside = (*words[max(index - 1, 0) : index], *words[index + 1 : index + 2])
+        return words[index] in self._whole or any(
+            word in self.by_word and word not in EMPTY for word in beside
+        )
+
     def _part_score(self, said: list[str], name: tuple[str, ...]) -> float:
         telling = [word for word in name if word not in EMPTY and word not in self._noun]
         if set(telling) <= set(said):
             return 0.95
         if len(said) > 1 or all(word in said or word in ORDINARY for word in telling):
             return 0.8
-        return 0.6 if said[0] in (telling[0], telling[-1]) else 0.3
+        return 0.7 if said[0] in (telling[0], telling[-1]) else 0.3
 
     def _is_rare(self, word: str) -> bool:
         return len(word) > 2 and not (word in ORDINARY or is_empty(word) or word in self._phrases)

@@ -7,7 +7,7 @@ from dialogue.parsing.terms import Cue, Meaning, Term
 from dialogue.parsing.vocabulary import Vocabulary
 from dialogue.parsing.words import EMPTY, ORDINARY, is_number
 
-LEAST_NAME_CORRECTION = 0.7
+NEAR_MISS = 0.7
 
 
 class Scanner:
@@ -46,15 +46,21 @@ class Scanner:
             return words, doubts
         corrected = words.copy()
         for index, word in enumerate(words):
-            if word in self._known or word in self._names.by_word or self._is_half(words, index):
-                continue
-            score, correction = self._speller.correct(word)
-            name_score, name_word = self._name_speller.correct(word)
-            if name_score > score and name_score >= LEAST_NAME_CORRECTION:
-                score, correction = name_score, name_word
-            if score and not is_number(word):
-                corrected[index], doubts[index] = correction, score
+            if word not in self._known and word.isalpha() and not self._is_half(words, index):
+                score, correction = self._correction(words, index)
+                if score:
+                    corrected[index], doubts[index] = correction, score
         return corrected, doubts
+
+    def _correction(self, words: list[str], index: int) -> tuple[float, str]:
+        word = words[index]
+        best = self._speller.correct(word)
+        if word in self._names.by_word:
+            # Alone, "india" is likelier to be a near miss of a value than a piece of a name.
+            is_near = best[0] >= NEAR_MISS and not self._names.is_attested(words, index)
+            return best if is_near else (0.0, word)
+        in_names = self._name_speller.correct(word)
+        return in_names if in_names[0] >= NEAR_MISS and in_names[0] > best[0] else best
 
     def _is_half(self, words: list[str], index: int) -> bool:
         """Whether this is a piece of a known word that was written as two."""

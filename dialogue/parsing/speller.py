@@ -51,7 +51,7 @@ def _likelihood(written: str, known: str) -> float:
         return 0.8 if sounds_alike or length == 6 else 0.7
     if edits == 2 and length >= 7:
         return 0.75 if sounds_alike or length >= 9 else 0.55
-    if shared >= 5 and shared >= 0.6 * length:  # One root, as in "geology" and "geologist".
+    if shared >= 5 and shared >= 0.7 * length:  # One root, as in "geology" and "geologist".
         return 0.7
     if edits == 3 and length >= 9:
         return 0.55

@@ -1,48 +1,51 @@
 """What a phrase can mean, before its sentence is considered."""
 
-from enum import StrEnum, auto
-
 from msgspec import Struct
 
 
-class Cue(StrEnum):
-    """A phrase's part in a sentence. The name of an act with no slots is also a cue."""
+class Cue:
+    """A phrase's part in a sentence. The name of an act with no slots is also a cue.
 
-    NO = auto()
+    Not an enum, whose members are several times slower to look up.
+    """
+
+    NO = "no"
     """An answer, or a negation of what follows."""
-    AGREE = auto()
+    AGREE = "agree"
     """Yes after a question, and otherwise only an acknowledgement."""
-    DONTCARE = auto()
-    UNSURE = auto()
+    DONTCARE = "dontcare"
+    UNSURE = "unsure"
     """As good as dontcare, but only as an answer."""
-    NEEDLESS = auto()
+    NEEDLESS = "needless"
     """Lifts the constraint beside it, even one given as a value."""
-    ANY = auto()
-    NOT = auto()
-    COMPARE = auto()
-    SUGGEST = auto()
-    WANT = auto()
-    WITH = auto()
-    ASK = auto()
-    THERE = auto()
-    AUXILIARY = auto()
-    IT = auto()
-    CALLED = auto()
-    OR = auto()
-    AND = auto()
-    PAUSE = auto()
-    FIRST = auto()
-    SECOND = auto()
-    LAST = auto()
-    NOTHING = auto()
+    ANY = "any"
+    NOT = "not"
+    EXCESS = "excess"
+    """Negates only the very next word."""
+    COMPARE = "compare"
+    SUGGEST = "suggest"
+    WANT = "want"
+    WITH = "with"
+    ASK = "ask"
+    THERE = "there"
+    AUXILIARY = "auxiliary"
+    IT = "it"
+    CALLED = "called"
+    OR = "or"
+    AND = "and"
+    PAUSE = "pause"
+    FIRST = "first"
+    SECOND = "second"
+    LAST = "last"
+    NOTHING = "nothing"
     # The rest come from the domain.
-    SLOT = auto()
-    HINT = auto()
-    QUESTION = auto()
-    WAIVER = auto()
-    VALUE = auto()
-    NUMBER = auto()
-    UNKNOWN = auto()
+    SLOT = "slot"
+    HINT = "hint"
+    QUESTION = "question"
+    WAIVER = "waiver"
+    VALUE = "value"
+    NUMBER = "number"
+    UNKNOWN = "unknown"
 
 
 class Candidate(Struct, frozen=True, gc=False):
@@ -69,3 +72,19 @@ class Term(Struct, gc=False):
     end: int
     score: float = 1.0
     """Below 1 if its spelling had to be corrected."""
+
+    def silence(self) -> None:
+        """Another term has taken this one as its own."""
+        self.cue, self.slots, self.values = Cue.NOTHING, (), ()
+
+
+def cue_at(terms: list[Term], index: int) -> str:
+    """Beyond either end of a text there is a pause."""
+    return terms[index].cue if 0 <= index < len(terms) else Cue.PAUSE
+
+
+def next_term(terms: list[Term], index: int, gap: int = 0) -> Term | None:
+    """The following term, if at most `gap` words come between."""
+    if index + 1 < len(terms) and terms[index + 1].start - terms[index].end <= gap:
+        return terms[index + 1]
+    return None

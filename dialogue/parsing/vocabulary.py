@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dialogue.acts import NAME
 from dialogue.domain import Domain
-from dialogue.english import CUES, MEANINGS, SLOT_NAMES, Topic
+from dialogue.english import CUES, MEANINGS, SLOT_NAMES, WORDS, Topic
 from dialogue.english.slot_names import feature, slot_words
 from dialogue.parsing.terms import Candidate, Cue, Meaning
 from dialogue.parsing.words import EMPTY, ORDINARY, PAUSE, is_empty, is_number, stem, stems
@@ -73,7 +73,7 @@ class Vocabulary:
         for source in (names, cores):
             for slot, texts in source.items():
                 for text in texts:
-                    weak = slot == NAME or all(map(is_empty, stems(text)))
+                    weak = all(map(is_empty, stems(text)))
                     self._add_cue(text, Cue.HINT if weak else Cue.SLOT, slot)
         self._kinds = {
             slot for slot, about in self._domain.slots.items() if about.phrase == "{value}"
@@ -94,7 +94,8 @@ class Vocabulary:
         if self._domain.is_yes_no(slot):
             names[0] = _core(feature(slot).rest)
             names += [slot, _core(feature(slot, about.label).rest)]
-        return [name for name in names if name]
+        names += [name.partition(" per ")[0] for name in names]
+        return [name for name in dict.fromkeys(names) if name]
 
     def _add_topic(self, topic: Topic, slot: str) -> None:
         for cue, texts in (
@@ -112,15 +113,16 @@ class Vocabulary:
         """In "does the pub have wifi", the pub is the item on offer and not a wish."""
         noun = self._domain.description.noun
         for determiner in ("the", "this", "that"):
-            for text in (noun, "place", "one"):
+            for text in (noun, *WORDS.any_item):
                 self._add_cue(f"{determiner} {text}", Cue.IT)
             for slot in self._kinds:
                 for value in self._domain.values(slot):
                     self._add_cue(f"{determiner} {value}", Cue.IT)
                     key = "".join(stems(f"{determiner} {value}"))
                     self._values[key][slot, value] = 1.0
-        for text in (noun, f"{noun}s"):
-            self._add_cue(text, Cue.NOTHING)
+        for text in (noun, *WORDS.any_item):
+            if not is_number(stem(text)):
+                self._add_cue(text, Cue.NOTHING)
 
     def _add_value(self, phrase: Phrase, slot: str, value: str, score: float, plain: bool) -> None:
         for spelling in {phrase, tuple(word for word in phrase if word != PAUSE)} - {()}:
@@ -158,6 +160,8 @@ class Vocabulary:
             return
         wholes: dict[Phrase, dict[str, None]] = defaultdict(dict)
         for phrase, value in self._spellings(slot):
+            if len(phrase) == 2 and is_number(phrase[0]):  # An amount and its unit.
+                self._add_cue(phrase[1], Cue.HINT, slot)
             for part in _parts(phrase):
                 wholes[part][value] = None
         for part, values in wholes.items():
@@ -181,13 +185,15 @@ def _core(name: str) -> str:
 def _slots_about(
     topic: Topic, names: dict[str, list[str]], cores: dict[str, list[str]]
 ) -> list[str]:
-    known = {
-        slot: {"".join(stems(text)) for text in (*names[slot], *cores[slot])}
-        | {"".join(stems(text.partition(" per ")[0])) for text in names[slot]}
-        for slot in names
-    }
-    keys = ["".join(stems(name)) for name in topic.names]
-    return list(dict.fromkeys(slot for key in keys for slot in known if key in known[slot]))
+    """The slots that have one of a topic's names, those with the whole of it first."""
+    slots = [
+        slot
+        for name in topic.names
+        for source in (names, cores)
+        for slot, texts in source.items()
+        if any("".join(stems(text)) == "".join(stems(name)) for text in texts)
+    ]
+    return list(dict.fromkeys(slots))
 
 
 def _parts(phrase: Phrase) -> Iterator[Phrase]:

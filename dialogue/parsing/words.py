@@ -9,7 +9,7 @@ from dialogue.spelling import fold, loose
 PAUSE = ","
 """What all punctuation between clauses is reduced to."""
 
-_WORD = re.compile(r"[^\W\d_]+[+#]*|\d+(?:\.\d+)?|[$£€]+|&|[,.;!?]")
+_WORD = re.compile(r"[^\W\d_]+(?:[+#]+|\d+(?:\.\d+)?)?|\d+(?:\.\d+)?|[$£€]+|&|[,.;!?]")
 _APOSTROPHE = re.compile("['\u2019`]")
 _SPELLINGS = {
     **WORDS.spellings,
