@@ -17,6 +17,7 @@ from dialogue.spelling import fold, loose
 _SHOWN = 5
 _FEW_ITEMS = 5
 _SHORTEST_MISSPELLING = 5
+_SLIP_RATIO = 20
 _MOST_VALUES_COMPARED = 1000
 
 
@@ -69,7 +70,10 @@ def _synonym_errors(domain: Domain, slot: str) -> Iterator[str]:
 
 def _phrase_errors(domain: Domain, slot: str) -> Iterator[str]:
     phrase = domain.slots[slot].phrase
-    if phrase and "{value}" not in phrase:
+    if phrase and domain.is_yes_no(slot):
+        if "{value}" in phrase:
+            yield f"the phrase {phrase!r} is said only for yes, so it takes no {{value}}"
+    elif phrase and "{value}" not in phrase:
         yield f"the phrase {phrase!r} lacks {{value}}"
     if re.search("[{}]", re.sub("{value}|{noun}", "", phrase)):
         yield f"the phrase {phrase!r} may have braces only in {{value}} and {{noun}}"
@@ -89,6 +93,14 @@ def _coverage_warnings(domain: Domain, slot: str) -> Iterator[str]:
         repeated = [repr(name) for name, count in Counter(catalogue.names).items() if count > 1]
         if repeated:
             yield f"several items share a name: {_some(repeated)}"
+        facts = zip(
+            *(cells for name, cells in catalogue.columns.items() if name != NAME), strict=True
+        )
+        bare = [
+            repr(name) for name, row in zip(catalogue.names, facts, strict=True) if not any(row)
+        ]
+        if bare:
+            yield f"these have a name and nothing else, and may not be items: {_some(bare)}"
     elif role != "search":
         if not stating:
             yield "no item has a value"
@@ -102,7 +114,8 @@ def _near_duplicates(domain: Domain, slot: str) -> Iterator[str]:
     if domain.slots[slot].role not in ("search", "filter"):
         return
     alike: defaultdict[str, list[str]] = defaultdict(list)
-    for value in domain.catalogue.postings(slot):
+    postings = domain.catalogue.postings(slot)
+    for value in postings:
         alike[re.sub(r"(?<=\D)[-.'_]|&|and", "", loose(value))].append(value)
     groups = [values for values in alike.values() if len(values) > 1]
     # Values with digits, like `Windows 7` and `Windows 8`, are meant to be close.
@@ -110,7 +123,12 @@ def _near_duplicates(domain: Domain, slot: str) -> Iterator[str]:
     if len(words) <= _MOST_VALUES_COMPARED:
         for position, word in enumerate(words, 1):
             close = process.extract(word, words[position:], scorer=OSA.distance, score_cutoff=1)
-            groups += [[alike[word][0], alike[other][0]] for other, _, _ in close]
+            for other, _, _ in close:
+                pair = [alike[word][0], alike[other][0]]
+                rare, common = sorted(len(postings[value]) for value in pair)
+                # A slip is rare. `hotel` and `hostel` both recur.
+                if rare == 1 or rare * _SLIP_RATIO <= common:
+                    groups.append(pair)
     if groups:
         shown = _some(" and ".join(map(repr, group)) for group in groups)
         yield f"these may be one value, and a search finds only one of them: {shown}"

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 YES = frozenset({"yes", "y", "true", "1"})
 NO = frozenset({"no", "n", "false", "0"})
+APOSTROPHES = dict.fromkeys((0x2018, 0x2019), "'")
 
 
 def fold(text: str) -> str:
@@ -17,9 +18,9 @@ def is_yes_no(values: Collection[str]) -> bool:
 
 
 def loose(text: str) -> str:
-    """Also ignore accents and every space. Good for finding a value, too coarse to merge two."""
+    """Also ignore accents, curly apostrophes and every space. Too coarse to merge two values."""
     if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
+        letters = unicodedata.normalize("NFKD", text).translate(APOSTROPHES)
         # Only Latin-style accents: in other scripts a combining mark makes another word.
         text = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
     return "".join(text.casefold().split())

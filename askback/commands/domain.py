@@ -1,5 +1,7 @@
 """`askback domain import` and `askback domain check`."""
 
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,13 @@ from dialogue.errors import InputError
 app = typer.Typer(help="Make a domain from your own table, and check it.", no_args_is_help=True)
 
 Columns = list[str] | None
+
+
+@app.callback()
+def tolerate_any_letter() -> None:
+    # Reports quote the catalogue, whose letters the terminal may lack.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 @app.command("import")

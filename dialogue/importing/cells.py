@@ -1,12 +1,13 @@
 """Tidy a column's cells: missing facts, and one spelling for each value."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 
 from dialogue.catalogue import Cell
-from dialogue.spelling import NO, YES, fold
+from dialogue.spelling import APOSTROPHES, NO, YES, fold
 
 _MISSING = frozenset({
     "n/a", "n/a.", "n.a.", "#n/a", "not available", "unknown", "null", "nan", "tbc", "tbd",
@@ -50,7 +51,7 @@ def spelled_alike(cells: list[Cell]) -> list[Cell]:
     counts = count_values(cells)
     commonest: dict[str, str] = {}
     spellings = {
-        value: commonest.setdefault(fold(value), value) for value, _ in counts.most_common()
+        value: commonest.setdefault(_essence(value), value) for value, _ in counts.most_common()
     }
     if all(_WHOLE_NUMBER.fullmatch(value) for value in counts):
         spellings = {value: value.removesuffix(".0") for value in counts}
@@ -58,6 +59,11 @@ def spelled_alike(cells: list[Cell]) -> list[Cell]:
     if all(value == spelling for value, spelling in spellings.items()):
         return cells
     return rewrite(cells, lambda value: (spellings[value],))
+
+
+def _essence(value: str) -> str:
+    """Without case, full-width letters, curly apostrophes or a closing full stop."""
+    return fold(unicodedata.normalize("NFKC", value)).translate(APOSTROPHES).removesuffix(".")
 
 
 def _yes_no_spellings(spellings: dict[str, str]) -> dict[str, str]:

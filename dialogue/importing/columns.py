@@ -8,11 +8,11 @@ from dialogue.domain import Role, Slot
 from dialogue.errors import InputError
 from dialogue.importing.cells import on_one_line, spelled_alike, without_missing
 from dialogue.importing.choices import Choices
-from dialogue.importing.headings import label, slot_name
+from dialogue.importing.headings import label, last_word, slot_name
 from dialogue.importing.lists import split_lists
-from dialogue.importing.naming import guess_name_column, guess_noun
+from dialogue.importing.naming import NAME_WORDS, guess_name_column, guess_noun
 from dialogue.importing.ontology import NOT_AVAILABLE, Ontology
-from dialogue.importing.roles import guess_role
+from dialogue.importing.roles import guess_role, is_identifier
 from dialogue.importing.table import Table
 
 CHOSEN = "as you chose"
@@ -113,7 +113,10 @@ def _name_column(table: Table, heading: str, reason: str) -> Column:
             f"row {faulty[0]} needs one name in the column {heading!r}{others}; "
             "fill it in, or choose another column with --name-column"
         )
-    return Column(heading, NAME, _labelled("name", heading, NAME), on_one_line(cells), reason)
+    # "Hotel name", lest every mention of a hotel be heard as asking for the name.
+    says_name = last_word(heading) in NAME_WORDS or is_identifier(heading)
+    slot = _labelled("name", heading if says_name else f"{label(heading)} name", NAME)
+    return Column(heading, NAME, slot, on_one_line(cells), reason)
 
 
 def _column(heading: str, chosen: Role | None, as_detail: list[Cell], parts: list[Cell]) -> Column:
@@ -131,4 +134,4 @@ def _free_name(name: str) -> str:
 
 def _labelled(role: Role, heading: str, name: str) -> Slot:
     text = label(heading)
-    return Slot(role, label="" if text == name else text)
+    return Slot(role, label="" if text == name.replace("_", " ") else text)

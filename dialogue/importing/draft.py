@@ -9,10 +9,12 @@ from dialogue.acts import NAME
 from dialogue.domain import Description, Domain, Item
 from dialogue.domain_folder import FORMAT
 from dialogue.errors import InputError
+from dialogue.importing.cells import count_values
 from dialogue.importing.choices import Choices
 from dialogue.importing.columns import Column, columns_by_guessing, columns_from_ontology
 from dialogue.importing.naming import guess_noun
 from dialogue.importing.sources import read_sources
+from dialogue.spelling import fold
 
 _NO_CHOICES = Choices()
 
@@ -56,6 +58,8 @@ def draft_domain(paths: Sequence[Path], name: str, choices: Choices = _NO_CHOICE
     description = Description(FORMAT, name, {column.name: column.slot for column in columns})
     noun = choices.noun or (ontology and ontology.type) or guess_noun(name, name_heading)
     description.noun = noun or description.noun
+    if not ontology:
+        _let_kinds_replace_noun(columns, description.noun)
     single = table.find(choices.single)
     reading = Choices(
         name_column=name_heading,
@@ -70,3 +74,11 @@ def draft_domain(paths: Sequence[Path], name: str, choices: Choices = _NO_CHOICE
         if heading not in kept
     ]
     return Draft(description, columns, reading, [*table.notes, *left_out])
+
+
+def _let_kinds_replace_noun(columns: list[Column], noun: str) -> None:
+    """Where `hotel` is just one value of a column, a hostel must not be called a hotel."""
+    for column in columns:
+        if column.slot.role == "search" and noun in map(fold, count_values(column.cells)):
+            column.slot.phrase = "{value}"
+            return

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import zip_longest
 
 from dialogue.errors import InputError
@@ -18,7 +18,7 @@ _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
 
 
 def table_from_grid(grid: Iterable[Sequence[object]], header_row: int) -> Table:
-    text = cache(to_text)
+    text = lru_cache(maxsize=None, typed=True)(to_text)
     numbered = enumerate((list(map(text, cells)) for cells in grid), 1)
     rows = [(number, cells) for number, cells in numbered if any(cells) and number >= header_row]
     if len(rows) < 2:
@@ -80,17 +80,18 @@ def _check_is_header(header: Row, body: list[Row]) -> None:
 
 def _build(header: Row, body: list[Row]) -> Table:
     numbers = [number for number, _ in body]
-    columns = []
+    columns, notes = [], []
     transposed = zip_longest(header[1], *(cells for _, cells in body), fillvalue="")
     for index, (heading, *texts) in enumerate(transposed, 1):
         if heading:
             columns.append((heading.replace("\n", " "), to_cells(texts)))
-        elif any(texts) and not (index == 1 and all(text.isdigit() for text in texts)):
-            # A first column of bare numbers is a data frame's index. Others would lose facts.
+        elif index == 1 and all(text.isdigit() for text in texts):
+            notes.append("The first column is left out: it has no heading and only numbers rows.")
+        elif any(texts):
             number, text = next(pair for pair in zip(numbers, texts, strict=True) if pair[1])
             raise InputError(
                 f"row {number} has {text[:40]!r} in column {index}, which has no heading in row "
                 f"{header[0]}; add one, or put quotes around a cell that holds the separator"
             )
     check_headings([heading for heading, _ in columns])
-    return Table(dict(columns), numbers)
+    return Table(dict(columns), numbers, notes)

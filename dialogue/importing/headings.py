@@ -23,12 +23,10 @@ def slot_name(heading: str) -> str:
 
 def label(heading: str) -> str:
     """The heading as it would stand in a sentence: `TV` and `WiFi` keep their capitals."""
-    return " ".join(
-        word.lower()
-        if word.istitle() or (word.isupper() and len(word) > _LONGEST_ACRONYM)
-        else word
-        for word in heading.replace("_", " ").rstrip("?:* ").split()
-    )
+    text = " ".join(_WORD_BREAK.sub(" ", heading).replace("_", " ").rstrip("?:* ").split())
+    if text.isupper() and len(text) > _LONGEST_ACRONYM:
+        return text.lower()
+    return " ".join(word.lower() if word.istitle() else word for word in text.split())
 
 
 def words(heading: str) -> list[str]:

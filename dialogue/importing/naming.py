@@ -8,7 +8,7 @@ from dialogue.importing.cells import count_values
 from dialogue.importing.headings import last_word, singular, words
 from dialogue.importing.roles import is_category, is_detail, is_identifier, is_numeric
 
-_NAME_WORDS = ("name", "title", "nom", "nombre", "nome", "naam")
+NAME_WORDS = ("name", "title", "nom", "nombre", "nome", "naam")
 _DISTINCT_SHARE = 0.7
 _NOT_NOUNS = ("detail", "result", "record", "row", "value")
 
@@ -38,7 +38,7 @@ def guess_name_column(columns: Mapping[str, list[Cell]], noun: str) -> str:
     ]
     leading = [heading for heading in columns if not is_identifier(heading)][:1]
     candidates = (
-        [heading for heading in distinct if last_word(heading) in _NAME_WORDS]
+        [heading for heading in distinct if last_word(heading) in NAME_WORDS]
         or [heading for heading in leading if heading in textual]
         or textual
         or [heading for heading in distinct if is_identifier(heading)]

@@ -1,5 +1,6 @@
 """Read JSON and JSON Lines: an object for each item, or an ontology."""
 
+import io
 import json
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -27,8 +28,8 @@ def read_json(text: str, choices: Choices) -> Table | Ontology:
 
 
 def read_json_lines(text: str, choices: Choices) -> Table:
-    lines = enumerate(text.split("\n"), 1)
-    return _table({number: _parse(line, number) for number, line in lines if line.strip()})
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return _table({number: _parse(line.rstrip(), number) for number, line in lines if line.strip()})
 
 
 def _parse(text: str, first_line: int) -> object:

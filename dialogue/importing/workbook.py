@@ -11,23 +11,46 @@ from dialogue.importing.table import Table, choose_table
 
 
 def read_workbook(path: Path, choices: Choices) -> Table:
+    merges = path.suffix.lower() != ".ods"  # calamine cannot list them there.
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
-                about.name: sheet
+                about.name: book.get_sheet_by_name(about.name, load_merged_cells=merges)
                 for about in book.sheets_metadata
                 if choices.table or about.visible == SheetVisibleEnum.Visible
-                if min((sheet := book.get_sheet_by_name(about.name)).height, sheet.width) > 1
             }
     except CalamineError as error:
         raise InputError(f"it is not a readable spreadsheet ({error})") from None
-    return table_from_grid(_grid(choose_table(sheets, choices.table, "sheet")), choices.header_row)
+    tables = {name: sheet for name, sheet in sheets.items() if min(sheet.height, sheet.width) > 1}
+    sheet = choose_table(tables, choices.table, "sheet")
+    grid = _grid(sheet, merges)
+    shown = path.suffix.lower() in (".xlsx", ".xlsm") and _show_numbers(grid, path, sheet.name)
+    table = table_from_grid(grid, choices.header_row)
+    if not shown:
+        table.notes.append("Numbers are read as stored, without zeros or signs that a format adds.")
+    return table
 
 
-def _grid(sheet: CalamineSheet) -> list[list[object]]:
+def _show_numbers(grid: list[list[object]], path: Path, sheet: str) -> bool:
+    """Write numbers as the sheet shows them, if its formats can be read."""
+    # Imported late: openpyxl takes longer to load than a small CSV takes to import.
+    from dialogue.importing.number_formats import as_shown, column_formats
+
+    try:
+        formats = column_formats(path, sheet)
+    except (LookupError, TypeError, ValueError, SyntaxError):  # openpyxl is the stricter reader.
+        return False
+    for index, number_format in formats.items():
+        for row in grid:
+            if isinstance(number := row[index], float):
+                row[index] = as_shown(number, number_format)
+    return True
+
+
+def _grid(sheet: CalamineSheet, merges: bool) -> list[list[object]]:
     """The rows, with a cell that is merged down a column repeated in each of its rows."""
     grid: list[list[object]] = [list(row) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in (merges and sheet.merged_cell_ranges) or ():
         if left == right < len(grid[0]):
             for row in grid[top + 1 : bottom + 1]:
                 row[left] = grid[top][left]
