@@ -41,6 +41,8 @@ class SlotNames(Struct, forbid_unknown_fields=True):
     endings: Phrases
     generic: Phrases
     verbs: Phrases
+    allowable: Phrases
+    before_adjectives: Phrases
     adjectives: Phrases
     adjective_endings: Phrases
     countable: Phrases
@@ -51,7 +53,7 @@ class Words(Struct, forbid_unknown_fields=True):
     empty: Phrases
     ordinary: Phrases
     fillers: Phrases
-    any_item: Phrases
+    vague_nouns: Phrases
     after_values: Phrases
     before_names: Phrases
     numbers: Phrases

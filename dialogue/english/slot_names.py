@@ -41,11 +41,21 @@ def feature(name: str, label: str = "") -> Feature:
         return Feature("allow", " ".join(word for word in words if word not in ("allowed", "for")))
     if rest and words[-1] in ("included", "available"):
         return _with_article("include" if words[-1] == "included" else "have", " ".join(words[:-1]))
-    is_adjective = first in SLOT_NAMES.adjectives or words[-1].endswith(
-        tuple(SLOT_NAMES.adjective_endings)
-    )
-    verb = _LINKING_VERBS.get(named[0], "be" if is_adjective else "have")
+    if first in SLOT_NAMES.allowable and not rest:
+        return Feature("allow", words[0])
+    verb = _LINKING_VERBS.get(named[0], "be" if _is_adjective(words) else "have")
     return _with_article(verb, " ".join(words))
+
+
+def _is_adjective(words: list[str]) -> bool:
+    last = words[-1]
+    if last in SLOT_NAMES.adjectives or words[0] in SLOT_NAMES.before_adjectives:
+        return True
+    # An ending is a word of its own ("pet friendly") or follows a stem ("heated", but not "bed").
+    return any(
+        last.endswith(ending) and not 0 < len(last) - len(ending) < _SHORTEST_STEM
+        for ending in SLOT_NAMES.adjective_endings
+    )
 
 
 def _with_article(verb: str, rest: str) -> Feature:

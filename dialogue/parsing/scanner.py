@@ -1,10 +1,10 @@
 """Find the known phrases in a text."""
 
 from dialogue.domain import Domain
+from dialogue.parsing.lexicon import Lexicon
 from dialogue.parsing.names import NameIndex
 from dialogue.parsing.speller import Speller
 from dialogue.parsing.terms import Cue, Meaning, Term
-from dialogue.parsing.vocabulary import Vocabulary
 from dialogue.parsing.words import EMPTY, ORDINARY, is_number
 
 NEAR_MISS = 0.7
@@ -12,14 +12,14 @@ NEAR_MISS = 0.7
 
 class Scanner:
     def __init__(self, domain: Domain) -> None:
-        vocabulary = Vocabulary(domain)
-        self._meanings = vocabulary.meanings()
+        lexicon = Lexicon(domain)
+        self._meanings = lexicon.meanings()
         self._names = NameIndex(domain, self._meanings)
         self._reach: dict[str, int] = {}
         """For a word, the length of the longest phrase that it starts."""
-        for phrase in vocabulary.phrases:
+        for phrase in lexicon.phrases:
             self._reach[phrase[0]] = max(len(phrase), self._reach.get(phrase[0], 1))
-        words = {word for phrase in vocabulary.phrases for word in phrase}
+        words = {word for phrase in lexicon.phrases for word in phrase}
         self._known = ORDINARY | words | self._meanings.keys()
         joined = {key for key, meaning in self._meanings.items() if meaning.values or meaning.slots}
         self._speller = Speller(sorted((words | joined) - EMPTY), shared_letters=1)
@@ -70,6 +70,8 @@ class Scanner:
     def _term_at(self, words: list[str], start: int) -> Term | None:
         word = words[start]
         end, meaning = self._phrase_at(words, start)
+        if meaning and meaning.cue == Cue.IT and self._names.is_introduced(words, start, end):
+            return None
         if word in self._names.by_word or word not in self._known:
             name = self._names.whole(words, start)
             if name is None and (meaning is None or meaning.cue == Cue.VALUE):
@@ -78,8 +80,9 @@ class Scanner:
                     name = None
             if name and name[0] > end:
                 return Term(Cue.VALUE, (), name[1], start, name[0])
-            if name and name[0] == end and meaning and meaning.cue == Cue.VALUE:
-                return Term(Cue.VALUE, (), meaning.values + name[1], start, end)
+            if name and name[0] == end and meaning and meaning.cue in (Cue.VALUE, Cue.NOTHING):
+                rivals = meaning.values if meaning.cue == Cue.VALUE else ()
+                return Term(Cue.VALUE, (), rivals + name[1], start, end)
         if meaning is not None:
             return Term(meaning.cue, meaning.slots, meaning.values, start, end)
         if is_number(word):

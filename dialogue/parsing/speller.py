@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
 SHORTEST_WORD = 4
-MAX_COMPARED = 300
+MAX_COMPARED = 1000
 """Bounds the work for one word, however large the catalogue."""
 
 _SOUNDS = str.maketrans("kqzyw", "ccsiu")
@@ -23,8 +23,10 @@ class Speller:
         self._shared_letters = shared_letters
         self._by_start: dict[str, list[str]] = defaultdict(list)
         for word in words:
-            if len(word) >= SHORTEST_WORD:
-                self._by_start[self._start(word)].append(word)
+            if len(word) >= SHORTEST_WORD and word.isalpha():
+                alike = self._by_start[self._start(word)]
+                if len(alike) < MAX_COMPARED:
+                    alike.append(word)
         self.correct = lru_cache(maxsize=4096)(self._nearest)
 
     def _start(self, word: str) -> str:
@@ -34,7 +36,7 @@ class Speller:
         """How likely the best correction is (0 if there is none), and that correction."""
         if len(word) < SHORTEST_WORD:
             return 0.0, word
-        known = self._by_start.get(self._start(word), [])[:MAX_COMPARED]
+        known = self._by_start.get(self._start(word), [])
         near = process.extract(
             word, known, scorer=JaroWinkler.similarity, score_cutoff=0.75, limit=3
         )

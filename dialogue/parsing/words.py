@@ -25,7 +25,7 @@ def split(text: str) -> list[str]:
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     """Drop accents and a plural ending, and write numbers in digits."""
-    word = loose(word)
+    word = word if word.isascii() else loose(word)
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         if word.endswith("ies"):
             word = word[:-3] + "y"
@@ -36,6 +36,10 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     return list(map(stem, split(text)))
+
+
+def key_of(text: str) -> str:
+    return "".join(stems(text))
 
 
 def is_number(word: str) -> bool:

@@ -96,7 +96,7 @@ class Wording:
         ]
         if values := _constraints(acts):
             wishes.insert(0, f"you want {indefinite(self._describe(self._facts(values)))}")
-        return listed(wishes)
+        return ", and ".join(wishes)
 
     def _no_match(self, constraints: list[Act], exceptions: list[str]) -> str:
         facts = self._facts(_constraints(constraints))
@@ -115,26 +115,32 @@ class Wording:
         details = {slot: values.pop(slot) for slot in [*values] if self._slots[slot].is_detail}
         if name and not (values or details or apologising):
             yield f"How about {name}?"
-        facts = self._facts(values)
-        properties, predicates = facts.pop(Place.PROPERTY, []), facts.pop(Place.PREDICATE, [])
-        if facts:
-            yield _stopped(f"{name or 'It'} is {indefinite(self._describe(facts))}")
+        # The first sentence names the item, and the later ones refer back to it.
+        predicates, properties = self._statements(self._facts(values), details)
+        for text in filter(None, predicates):
+            yield _stopped(f"{name or 'It'} {text}")
             name = ""
+        for text in filter(None, properties):
+            yield _stopped(f"For {name}, the {text}" if name else f"The {text}")
+            name = ""
+
+    def _statements(
+        self, facts: Facts, details: dict[str, list[str]]
+    ) -> tuple[list[str], list[str]]:
+        """What to say of an item after "it", and after "the". Each text makes a sentence."""
+        predicates, properties = facts.pop(Place.PREDICATE, []), facts.pop(Place.PROPERTY, [])
+        passages = []
         for slot, stated in details.items():
-            wording = self._slots[slot]
-            if wording.is_yes_no and fold(stated[0]) in YES | NO:
-                predicates.append(wording.predicate(fold(stated[0]) in YES))
-            elif len((text := listed(stated)).split()) < LONG_DETAIL_WORDS:
+            wording, text = self._slots[slot], listed(stated)
+            if wording.is_yes_no and fold(text) in YES | NO:
+                predicates.append(wording.predicate(fold(text) in YES))
+            elif len(text.split()) < LONG_DETAIL_WORDS:
                 properties.append(f"{wording.label} {wording.copula} {text}")
             else:
-                properties.append(f"{wording.label} {wording.copula} as follows: {text}")
-        if predicates:
-            yield _stopped(f"{name or 'It'} {listed(predicates)}")
-            name = ""
-        if properties:
-            opening = f"For {name}, the" if name else "The"
-            rest = [f"the {text}" for text in properties[1:]]
-            yield _stopped(listed([f"{opening} {properties[0]}", *rest]))
+                passages.append(f"{wording.label} {wording.copula} as follows: {text}")
+        description = f"is {indefinite(self._describe(facts))}" if facts else ""
+        short = listed([*properties[:1], *(f"the {text}" for text in properties[1:])])
+        return [description, listed(predicates)], [short, *passages]
 
     def _missing(self, acts: list[Act]) -> str:
         name, slots = acts[0].value, [self._slots[act.slot] for act in acts]
@@ -156,7 +162,7 @@ class Wording:
                 yield f"{wording.question} You could choose {listed(options, 'or')}{ending}."
             else:
                 ending = ", or does it not matter" if DONTCARE in values else ""
-                yield f"Would you like {listed(options, 'or')}{ending}?"
+                yield f"For the {wording.label}, would you like {listed(options, 'or')}{ending}?"
 
 
 def _values(acts: Iterable[Act]) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from dialogue.acts import DONTCARE, NAME
 from dialogue.domain import Domain
-from dialogue.english import MEANINGS
+from dialogue.english import MEANINGS, WORDS
 from dialogue.english.grammar import is_plural, listed, third_person
 from dialogue.english.slot_names import feature, slot_words
 from dialogue.spelling import NO, YES, fold
@@ -15,6 +15,7 @@ _DEFAULT_PHRASES = {
     **{name: phrase for topic in MEANINGS.topics for name, phrase in topic.phrases.items()},
 }
 _DEFAULT_LABELS = {name: label for topic in MEANINGS.topics for name, label in topic.labels.items()}
+_KIND_NAMES = {name for topic in MEANINGS.topics if topic.names_kinds for name in topic.names}
 
 
 class Place(Enum):
@@ -40,13 +41,26 @@ class SlotWording:
         if self.is_yes_no and name.startswith(("has ", "is ")):
             name = name.partition(" ")[2]
         self.label = about.label or _DEFAULT_LABELS.get(name, name)
-        self._phrase = about.phrase or ("" if self.is_detail else _DEFAULT_PHRASES.get(name, ""))
-        self.has_phrase = bool(about.phrase)
+        self._is_countable = is_plural(self.label) and " of " not in self.label
+        values = domain.values(slot) if about.role in ("search", "filter") else ()
+        self._is_numeric = bool(values) and all(map(_is_number, values))
+        self._phrase = about.phrase or self._default_phrase(name, values, domain.description.noun)
         self.question = about.ask or self._default_question()
+
+    def _default_phrase(self, name: str, values: Sequence[str], noun: str) -> str:
+        if self.is_detail or self.is_yes_no:
+            return ""
+        # A hotel's type may be "hostel", and replace the noun. A car's may be "electric".
+        if name in _KIND_NAMES and noun in (*map(fold, values), *WORDS.vague_nouns):
+            return "{value}"
+        phrase = _DEFAULT_PHRASES.get(name, "")
+        return phrase if self._is_numeric or "{value}-" not in phrase else ""
 
     def _default_question(self) -> str:
         if self.is_yes_no:
             return f"Should it {self._infinitive()}?"
+        if self._is_numeric and self._is_countable:
+            return f"How many {self.label} would you like?"
         return f"What {self.label} would you like?"
 
     def _infinitive(self) -> str:
@@ -57,21 +71,17 @@ class SlotWording:
         if self.is_yes_no and fold(values[0]) in YES | NO:
             return self._yes_no_fact(fold(values[0]) in YES)
         text = listed(values)
-        if self._phrase == "{value}":
+        if self._phrase == "{value}" and not self.is_yes_no:
             return Place.NOUN, text
-        if self._phrase and not self.is_yes_no and self._suits(text):
+        if self._phrase and not self.is_yes_no:
             return _placed(self._phrase, text)
         if self._counts(text):
-            return Place.WITH, self.amount(text)
+            return Place.WITH, self._amount(text)
         return Place.PROPERTY, f"{self.label} {self.copula} {text}"
 
     @property
     def copula(self) -> str:
         return "are" if is_plural(self.label) else "is"
-
-    def _suits(self, value: str) -> bool:
-        """A default such as "{value}-star" is only good for numbers."""
-        return self.has_phrase or "{value}-" not in self._phrase or _is_number(value)
 
     def _yes_no_fact(self, yes: bool) -> tuple[Place, str]:
         if yes and self._phrase and "{value}" not in self._phrase:
@@ -96,12 +106,16 @@ class SlotWording:
             return "I don't mind"
         if self.is_yes_no and fold(value) in YES | NO:
             return "Yes" if fold(value) in YES else "No"
-        return self.amount(value) if self._counts(value) else value
+        if self._counts(value):
+            return self._amount(value)
+        if self._is_numeric and self._phrase.endswith(" {noun}"):
+            return self._phrase.removesuffix(" {noun}").replace("{value}", value)
+        return value
 
     def _counts(self, value: str) -> bool:
-        return _is_number(value) and is_plural(self.label) and " of " not in self.label
+        return self._is_countable and _is_number(value)
 
-    def amount(self, number: str) -> str:
+    def _amount(self, number: str) -> str:
         return f"{number} {self.label.removesuffix('s') if number == '1' else self.label}"
 
 
@@ -118,4 +132,8 @@ def _placed(phrase: str, value: str) -> tuple[Place, str]:
     if before.endswith("the ") and value.lower().startswith("the "):
         before = before.removesuffix("the ")
     text = before + (value.replace("\n", " ") if gap else "") + after
-    return Place.AROUND_NOUN if "{noun}" in phrase else Place.AFTER_NOUN, text
+    if "{noun}" in phrase:
+        return Place.AROUND_NOUN, text
+    if text.startswith("with "):
+        return Place.WITH, text.removeprefix("with ")
+    return Place.AFTER_NOUN, text
