@@ -1,6 +1,7 @@
 """What a text is read against: the domain's slots, and the system's last turn."""
 
 import re
+from collections.abc import Container
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ _AMOUNT = re.compile(r"\d+(?:\.\d+)?(\D*)")
 
 class SlotKinds:
     def __init__(self, domain: Domain) -> None:
+        self.postings = domain.catalogue.postings
         self.constraining = frozenset(domain.informable) - {NAME}
         self.yes_no = {
             slot: {
@@ -42,6 +44,8 @@ class Context(Struct, frozen=True):
     """False for a recogniser's alternatives, where a stray word is likely a mishearing."""
     slot: str
     """The slot just requested, confirmed or put up for selection."""
+    answers: Container[str]
+    """Its values in the catalogue, unless they are yes and no."""
     confirming: bool
     offered: bool
     options: Acts
@@ -52,10 +56,13 @@ class Context(Struct, frozen=True):
 
 def context_of(kinds: SlotKinds, system: Acts, typed: bool) -> Context:
     asked = [act for act in system if act.kind in ("request", "expl-conf", "select")]
+    slot = asked[-1].slot if asked else ""
+    is_open = slot == NAME or (slot in kinds.constraining and slot not in kinds.yes_no)
     return Context(
         kinds,
         typed,
-        slot=asked[-1].slot if asked else "",
+        slot,
+        answers=kinds.postings(slot) if is_open else (),
         confirming=any(act.kind in ("expl-conf", "confirm-domain") for act in system),
         offered=any(act.kind in ("offer", MISSING) for act in system),
         options=tuple(Act("inform", act.slot, act.value) for act in asked if act.kind == "select"),

@@ -12,6 +12,8 @@ MAX_REACH = 8
 """In terms, from "don't care" to the last slot that it lists."""
 
 _IN_LISTS = (Cue.AND, Cue.OR, Cue.NOTHING)
+_BEFORE_QUANTITIES = (Cue.WANT, Cue.AUXILIARY, Cue.NOT, Cue.IT)
+"""As in "do you have any…" and "is it any good"."""
 _BEFORE_LISTS = (*_IN_LISTS, Cue.ASK, Cue.IT, Cue.AUXILIARY, Cue.ANY, Cue.WITH, Cue.THERE)
 
 
@@ -58,7 +60,7 @@ class Indifference:
                 self._waive(following.slots, term.score)
                 following.silence()
         elif cue_at(self._terms, index + 1) not in ("reqalts", Cue.WITH, Cue.ANY):
-            opens = cue_at(self._terms, index - 1) not in (Cue.WANT, Cue.AUXILIARY, Cue.NOT)
+            opens = cue_at(self._terms, index - 1) not in _BEFORE_QUANTITIES
             ends = cue_at(self._terms, index + 1) == Cue.PAUSE
             if (opens or ends) if self._context.slot else (opens and not self._valued):
                 self._waive_this(term.score)

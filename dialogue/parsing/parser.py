@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from dialogue.acts import Acts, Hypothesis, NBest, ranked
+from dialogue.acts import Act, Acts, Hypothesis, NBest, ranked
 from dialogue.domain import Domain
 from dialogue.english import CUES, WORDS
 from dialogue.parsing.binding import bind
@@ -37,6 +37,9 @@ class TextParser:
         return ranked(hypotheses)[:MAX_READINGS]
 
     def _readings(self, text: str, context: Context) -> list[tuple[Acts, float]]:
+        # A quick reply is a value as it stands, however odd: "A-", "none".
+        if text in context.answers:
+            return [((Act("inform", context.slot, text),), 1.0)]
         words = split(text)
         stemmed = list(map(stem, words))
         terms = self._scanner.scan(stemmed)

@@ -171,7 +171,9 @@ class Sentence:
         if term.slots[0] in self._yes_no:
             self._feature(index, term)
         elif term.start > self._negated_until and self._is_request(index, term):
-            self._out.add(Act("request", term.slots[0]), term.score)
+            # Asked for an area, someone who says "what areas are there" wants the options.
+            asks_back = term.slots[0] == self._context.slot and not self._about_item
+            self._out.add(Act("help") if asks_back else Act("request", term.slots[0]), term.score)
 
     def _is_request(self, index: int, term: Term) -> bool:
         asking, before = self._mood in ("asking", "checking"), self._cue(index - 1)
@@ -184,7 +186,7 @@ class Sentence:
             return asking and not any(other.cue in _STRONGER_THAN_HINTS for other in around)
         if asking or term.slots[0] not in self._context.kinds.constraining:
             return True
-        if self._constrained or before == "reqalts":
+        if self._constrained or before in ("reqalts", Cue.UNKNOWN):
             return False
         return self._about_item or (self._mood == "plain" and not self._context.slot)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from dialogue.acts import COUNT, DONTCARE, EXCEPTION, MISSING, NAME, Act, Acts
 from dialogue.domain import Domain
+from dialogue.english import WORDS
 from dialogue.english.grammar import indefinite, listed
 from dialogue.spelling import NO, YES, fold
 from dialogue.wording.slots import Place, SlotWording
@@ -30,6 +31,9 @@ class Wording:
             f"Hello! I can help you find {indefinite(self._noun)}. What are you looking for?"
         )
         self._slots = {slot: SlotWording(domain, slot) for slot in domain.slots}
+        # Where "hotel" is also one type among others, it would be false to say it of a hostel.
+        narrow = any(slot.noun_is_a_value for slot in self._slots.values())
+        self._item_noun = WORDS.vague_nouns[0] if narrow else self._noun
         self._say = lru_cache(maxsize=4096)(self._compose)
 
     def say(self, acts: Acts) -> str:
@@ -75,9 +79,9 @@ class Wording:
             facts[place].append(text)
         return facts
 
-    def _describe(self, facts: Facts) -> str:
+    def _describe(self, facts: Facts, noun: str = "") -> str:
         """A noun phrase without its article: "3-star guesthouse in the north with parking"."""
-        head = " ".join(facts[Place.NOUN]) or self._noun
+        head = " ".join(facts[Place.NOUN]) or noun or self._noun
         for phrase in reversed(facts[Place.AROUND_NOUN]):
             head = phrase.replace("\n", head)
         parts = [head, *facts[Place.AFTER_NOUN]]
@@ -138,7 +142,7 @@ class Wording:
                 properties.append(f"{wording.label} {wording.copula} {text}")
             else:
                 passages.append(f"{wording.label} {wording.copula} as follows: {text}")
-        description = f"is {indefinite(self._describe(facts))}" if facts else ""
+        description = f"is {indefinite(self._describe(facts, self._item_noun))}" if facts else ""
         short = listed([*properties[:1], *(f"the {text}" for text in properties[1:])])
         return [description, listed(predicates)], [short, *passages]
 

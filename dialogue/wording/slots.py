@@ -44,7 +44,9 @@ class SlotWording:
         self._is_countable = is_plural(self.label) and " of " not in self.label
         values = domain.values(slot) if about.role in ("search", "filter") else ()
         self._is_numeric = bool(values) and all(map(_is_number, values))
-        self._phrase = about.phrase or self._default_phrase(name, values, domain.description.noun)
+        noun = fold(domain.description.noun)
+        self._phrase = about.phrase or self._default_phrase(name, values, noun)
+        self.noun_is_a_value = self._phrase == "{value}" and noun in map(fold, values)
         self.question = about.ask or self._default_question()
 
     def _default_phrase(self, name: str, values: Sequence[str], noun: str) -> str:
