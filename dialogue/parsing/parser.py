@@ -14,6 +14,10 @@ from dialogue.parsing.sentence import Sentence
 from dialogue.parsing.terms import Term
 from dialogue.parsing.words import PAUSE, split, stem, stems
 
+LONG_LIST = 5
+"""A recogniser's list this long was cut short. What it left out mostly rewords what it kept, so
+the listed alternatives share that probability."""
+
 _ALONE = {tuple(stems(text)): cue for cue, texts in CUES.alone.items() for text in texts}
 _FILLERS = frozenset({PAUSE, *map(stem, WORDS.fillers)})
 
@@ -29,9 +33,11 @@ class TextParser:
         What the scores leave of 1 is the chance that nothing was understood.
         """
         context = self._context_of(system, len(alternatives) == 1)
+        total = sum(p for _, p in alternatives) if len(alternatives) >= LONG_LIST else 1.0
         hypotheses = [
-            Hypothesis(acts, probability * score)
+            Hypothesis(acts, probability / total * score)
             for text, probability in alternatives
+            if probability > 0
             for acts, score in self._readings(text, context)
         ]
         return ranked(hypotheses)[:MAX_READINGS]
