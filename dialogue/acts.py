@@ -60,6 +60,8 @@ class Heard(Struct, frozen=True, gc=False):
     """Best first, with no duplicates; scores sum to at most 1."""
     words: NBest | None = None
     """When `nbest` blends an SLU's list with our parse of the recogniser's words: that parse."""
+    typed: bool = False
+    """Whether the user typed it, so that no recogniser can have misheard it."""
 
 
 def ranked(hypotheses: NBest) -> NBest:
@@ -74,5 +76,8 @@ def ranked(hypotheses: NBest) -> NBest:
 
 def blend(slu: NBest, words: NBest) -> Heard:
     """Hear one utterance through both an SLU and our parse of the recogniser's words."""
+    # Recognisers scale their scores in many ways, so beside an SLU only their ratios count.
+    total = sum(guess.score for guess in words)
+    words = [Hypothesis(guess.acts, guess.score / total) for guess in words]
     halves = [Hypothesis(guess.acts, guess.score / 2) for guess in (*slu, *words)]
     return Heard(ranked(halves), words)

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from typing import NotRequired
+from collections.abc import Iterable
 
 from typing_extensions import TypedDict
 
@@ -14,8 +13,10 @@ Pair = tuple[str, str]
 
 
 class JsonAct(TypedDict):
+    """A dialogue act as DSTC2 writes it."""
+
     act: str
-    slots: NotRequired[Sequence[Pair]]
+    slots: list[Pair]
 
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
@@ -69,7 +70,7 @@ def to_json(acts: Iterable[Act]) -> list[JsonAct]:
     written: list[JsonAct] = []
     for act in acts:
         kind = act.kind
-        pairs: Sequence[Pair]
+        pairs: list[Pair]
         if not act.slot:
             pairs = []
         elif kind == "request":

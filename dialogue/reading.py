@@ -23,10 +23,10 @@ from dialogue.acts import (
 from dialogue.domain import Domain
 from dialogue.errors import InputError, unknown
 from dialogue.notation import JsonAct, Pair, parse_short
+from dialogue.request import MAX_ACTS, WrittenAct
 
-WrittenActs = str | Sequence[JsonAct]
+WrittenActs = str | Sequence[JsonAct | WrittenAct]
 
-MAX_ACTS = 64
 MAX_VALUE_LENGTH = 200
 """For a value that the domain doesn't know. The catalogue's own may be of any length."""
 
@@ -36,7 +36,7 @@ class ActReader:
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._read_act = lru_cache(maxsize=4096)(self._check_act)
+        self._read_act = lru_cache(maxsize=2048)(self._check_act)
 
     def nbest(self, guesses: Iterable[tuple[WrittenActs, float]]) -> NBest:
         return ranked([Hypothesis(self._read(acts, True), score) for acts, score in guesses])
@@ -50,7 +50,9 @@ class ActReader:
     def _read(self, written: WrittenActs, by_user: bool) -> Acts:
         acts: Acts = ()
         for act in parse_short(written) if isinstance(written, str) else written:
-            acts += self._read_act(by_user, act["act"], *map(tuple, act.get("slots", ())))
+            pairs = act.get("slots", ())
+            read = self._read_act if len(pairs) < 2 else self._check_act  # Keep the cache small.
+            acts += read(by_user, act["act"], *pairs)
             if len(acts) > MAX_ACTS:
                 raise InputError(f"an utterance may have at most {MAX_ACTS} acts")
         return acts

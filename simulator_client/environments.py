@@ -39,6 +39,9 @@ class Environment(Struct, frozen=True, forbid_unknown_fields=True):
     """For `fitted` lists: the real calls to fit them to."""
     split: str | None = None
 
+    typed: bool = False
+    """Whether the manager is told that the user typed. This does not reach it over HTTP."""
+
     masks: bool = True
     """Whether a policy trained here has action masks."""
     max_turns: Positive = 30

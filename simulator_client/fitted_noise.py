@@ -115,5 +115,5 @@ class FittedNoise:
             known = self._domain.find_value(slot, real)
             return known or random.choice(self._domain.values(slot) or (DONTCARE,))
         mistakes = self._errors.mistaken_for.get((slot, true.lower()))
-        known = mistakes and self._domain.find_value(slot, random.choice(mistakes))
+        known = self._domain.find_value(slot, random.choice(mistakes)) if mistakes else None
         return known or self._confuser.other_value(slot, true, random)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from dialogue.acts import Acts, Heard, NBest
+from dialogue.acts import Acts, Heard
 from dialogue.state import State
 from policies.choices import GREEDY, REFLEX, Choices, Exploration
 from policies.manager import Manager
@@ -25,7 +25,7 @@ class Partner(Protocol):
         """Begin that many dialogues, numbered from 0, in place of any earlier ones."""
 
     def reply(
-        self, dialogues: Sequence[int], heard: Sequence[NBest], exploration: Exploration
+        self, dialogues: Sequence[int], heard: Sequence[Heard], exploration: Exploration
     ) -> tuple[list[Acts], Choices]: ...
 
 
@@ -38,10 +38,10 @@ class LocalPartner:
         self._states = [State() for _ in range(count)]
 
     def reply(
-        self, dialogues: Sequence[int], heard: Sequence[NBest], exploration: Exploration
+        self, dialogues: Sequence[int], heard: Sequence[Heard], exploration: Exploration
     ) -> tuple[list[Acts], Choices]:
         states = [self._states[number] for number in dialogues]
-        turns = self._manager.take_turns(states, list(map(Heard, heard)), exploration)
+        turns = self._manager.take_turns(states, heard, exploration)
         return turns.acts, turns.choices
 
 

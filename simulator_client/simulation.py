@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
-from dialogue.acts import GREETING, Acts, NBest
+from dialogue.acts import GREETING, Acts, Heard
 from dialogue.domain import Domain
 from dialogue.mishearing import Confuser, LevenshteinConfuser
 from dialogue.truth import is_true
@@ -47,7 +47,7 @@ class Simulation:
 
 class Exchange(Struct, gc=False):
     said: Utterance
-    heard: NBest
+    heard: Heard
     reply: Acts = ()
 
 
@@ -75,7 +75,9 @@ class Episode:
         return self._speak(said)
 
     def _speak(self, said: Utterance) -> None:
-        self.exchanges.append(Exchange(said, self._simulation.noise.hear(said, self._random)))
+        simulation = self._simulation
+        heard = Heard(simulation.noise.hear(said, self._random), None, simulation.environment.typed)
+        self.exchanges.append(Exchange(said, heard))
 
     def _finish(self) -> None:
         environment, turns = self._simulation.environment, len(self.exchanges)

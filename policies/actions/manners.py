@@ -4,6 +4,8 @@ Simulated users put up with being ignored, and real ones don't. So these rules a
 learning problem: the policy trains and serves under the same mask.
 """
 
+from msgspec import Struct
+
 from dialogue.acts import DONTCARE, NAME
 from policies.actions.base import ActionSet
 from policies.situation import NO_LEADERS, Situation
@@ -67,67 +69,92 @@ def fits(actions: ActionSet, situation: Situation) -> bool:
     )
 
 
+class Demands(Struct, frozen=True, gc=False):
+    """What the user has just said so clearly that the reply must heed it."""
+
+    question: bool
+    revision: bool
+    another_item: bool
+    """The item under discussion is turned down, or has a value that is."""
+
+
+def read_demands(actions: ActionSet, situation: Situation) -> Demands:
+    evidence, kinds = situation.evidence, situation.evidence.kinds
+    turned_down = situation.row >= 0 and (
+        (kinds.get("reqalts", 0.0) >= CLEAR and not evidence.informed)
+        or any(
+            p >= CLEAR and value in actions.catalogue.columns[slot][situation.row]
+            for (slot, value), p in evidence.denied.items()
+        )
+    )
+    return Demands(
+        question=kinds.get("request", 0.0) + kinds.get("confirm", 0.0) >= CLEAR,
+        revision=kinds.get("inform", 0.0) + kinds.get("deny", 0.0) >= CLEAR
+        or (not situation.matches.count and _has_unknown_value(actions, situation)),
+        another_item=turned_down,
+    )
+
+
 def allowed_actions(actions: ActionSet, situation: Situation) -> list[bool]:
-    state, evidence, constraints = situation.state, situation.evidence, situation.constraints
-    kinds, found, discussing = evidence.kinds, situation.matches.count > 0, situation.row >= 0
-    suits = fits(actions, situation)
-    name, name_p = named_item(situation)
-    elsewhere = name_p > _AUDIBLE and (name != state.venue or not discussing)
-    asked = bool(questions(situation))
-
-    asking = kinds.get("request", 0.0) + kinds.get("confirm", 0.0) >= CLEAR
-    revising = evidence.methods.get("byconstraints", 0.0) + kinds.get("deny", 0.0) >= CLEAR
-    rejecting = discussing and (
-        kinds.get("reqalts", 0.0) >= CLEAR or evidence.denied.get((NAME, state.venue), 0.0) >= CLEAR
+    """A flag for each action, in the order of `RichActions.list_moves`."""
+    state, evidence = situation.state, situation.evidence
+    demands, found = read_demands(actions, situation), situation.matches.count > 0
+    replies = _allowed_replies(actions, situation, demands)
+    # No question of ours comes before what the user is waiting for.
+    waiting = any(replies) and (
+        demands.question
+        or demands.another_item
+        or named_item(situation)[1] >= CLEAR
+        or (demands.revision and not found)
     )
-    unwanted = discussing and any(
-        p >= CLEAR and value in actions.catalogue.columns[slot][situation.row]
-        for (slot, value), p in evidence.denied.items()
-    )
-    staying = discussing and not (rejecting or unwanted or (revising and not suits))
-    # Before the user has wished for anything, an offer would come out of the blue.
-    ready = bool(constraints or state.denied or discussing) or state.turn > 3
-    restless = (
-        rejecting or state.method.get("byalternatives", 0.0) + kinds.get("negate", 0.0) > 0.05
-    )
-    # The same thing is never asked, or refused, three times running.
-    worn = state.action if state.repeats and constraints == state.constraints else ""
-
-    closest = False
-    if not found and (loose := yielding(situation)):
-        firm = (pair for pair in constraints.items() if pair[0] not in loose)
-        closest = bool(actions.catalogue.matching(firm))
-    allowed = [
-        found and ready and not (suits and rejecting and not evidence.informed),
-        found and discussing and (restless or "reqalts" in kinds or "reqmore" in kinds),
-        closest,
-        staying and asked,
-        staying and (asked or not suits),
-        elsewhere,
-        not found and worn != "canthelp",
-    ]
-    # What is said clearly gets its reply at once.
-    if elsewhere and name_p >= CLEAR:
-        return _only(actions, {5})
-    if asking and staying:
-        return _only(actions, {3, 4})
-    pressed = (asking or rejecting or (revising and not found)) and any(allowed)
-    pressed |= allowed[6] and any(not actions.domain.knows(*pair) for pair in constraints.items())
-
-    state_worn = state.action if state.repeats else ""
-    allowed.append(staying and not (pressed or revising) and state.action != "reqmore")
     unclear = evidence.understood < CLEAR or evidence.heard.nbest[0].score < CLEAR
-    allowed.append(not pressed and unclear and state_worn != "repeat")
+    prompts = [
+        situation.row >= 0 and not (waiting or demands.revision) and state.action != "reqmore",
+        unclear and not waiting,
+    ]
     for slot in actions.domain.search:
         lead = situation.leaders.get(slot, NO_LEADERS)
-        unsure = not (pressed or just_told(situation, slot)) and (lead.p < _SETTLED or not found)
-        allowed += (unsure, unsure and lead.p > _AUDIBLE, unsure and lead.second_p > _AUDIBLE)
-    if (index := actions.index.get(state_worn, 0)) > 8:
-        allowed[index] = False
+        unsure = not (waiting or just_told(situation, slot)) and (lead.p < _SETTLED or not found)
+        prompts += (unsure, unsure and lead.p > _AUDIBLE, unsure and lead.second_p > _AUDIBLE)
+
+    allowed = replies + prompts
+    if state.repeats and (worn := actions.index.get(state.action, 0)) >= len(replies):
+        allowed[worn] = False  # Never the same question three times running.
     if not any(allowed):
-        allowed[0 if found else 6] = True
+        allowed[actions.index["offer" if found else "canthelp"]] = True
     return allowed
 
 
-def _only(actions: ActionSet, indices: set[int]) -> list[bool]:
-    return [index in indices for index in range(len(actions.names))]
+def _allowed_replies(actions: ActionSet, situation: Situation, demands: Demands) -> list[bool]:
+    """Flags for the actions that tell the user something."""
+    state, kinds = situation.state, situation.evidence.kinds
+    found, discussing = situation.matches.count > 0, situation.row >= 0
+    suits = fits(actions, situation)
+    staying = discussing and not demands.another_item and (suits or not demands.revision)
+    name, name_p = named_item(situation)
+    elsewhere = name_p > _AUDIBLE and (name != state.venue or not discussing)
+
+    offer = alternative = closest = refuse = False
+    answer = staying and bool(questions(situation))
+    if name_p >= CLEAR:
+        staying = discussing and not elsewhere and not demands.another_item
+        answer = staying and bool(questions(situation))
+    elif not (demands.question and staying):
+        # Before the user has wished for anything, an offer would come out of the blue.
+        ready = bool(situation.constraints or state.denied) or discussing or state.turn > 3
+        offer = found and ready and not suits
+        restless = "reqalts" in kinds or "reqmore" in kinds or "negate" in kinds or "deny" in kinds
+        alternative = found and suits and (restless or state.method.get("byalternatives", 0) > 0.5)
+        if not found:
+            loose = [] if _has_unknown_value(actions, situation) else yielding(situation)
+            firm = (pair for pair in situation.constraints.items() if pair[0] not in loose)
+            closest = bool(loose and actions.catalogue.matching(firm))
+            refused_twice = state.action == "canthelp" and state.repeats > 0
+            refuse = not (refused_twice and situation.constraints == state.constraints)
+    return [offer, alternative, closest, answer, staying, elsewhere, refuse]
+
+
+def _has_unknown_value(actions: ActionSet, situation: Situation) -> bool:
+    informed = situation.evidence.informed
+    fresh = (pair for pair in situation.constraints.items() if pair[1] in informed.get(pair[0], ()))
+    return not all(actions.domain.knows(*pair) for pair in fresh)

@@ -21,7 +21,7 @@ class RichActions(ActionSet):
             "offer_alternative": self.offer_alternative,
             "offer_closest": self.offer_closest,
             "answer": self.answer,
-            "answer_and_restate": self.answer_and_restate,
+            "restate": self.restate,
             "describe_named": self.describe_named,
             "canthelp": self.refuse,
             "reqmore": lambda _: ANYTHING_ELSE,
@@ -95,7 +95,8 @@ class RichActions(ActionSet):
     def answer(self, situation: Situation) -> Acts:
         return self._tell(situation, situation.row, [], questions(situation))
 
-    def answer_and_restate(self, situation: Situation) -> Acts:
+    def restate(self, situation: Situation) -> Acts:
+        """Describe the item again, with any answers, so that the user can object to it."""
         row = situation.row
         return self._tell(situation, row, self._worth_stating(situation, row), questions(situation))
 
@@ -181,6 +182,8 @@ class RichActions(ActionSet):
         slot = situation.evidence.context.topic
         if slot not in self.domain.search:
             slot = max(open_slots or self.domain.search, key=lambda s: narrowing.get(s, 0.0))
-        options = popular_values(self.domain, slot, situation.constraints)
+        others = (pair for pair in situation.constraints.items() if pair[0] != slot)
+        rows = self.catalogue.prefer(self.catalogue.stating(slot), others)
+        options = popular_values(self.catalogue, slot, rows)
         listed = [Act("select", slot, value) for value in options] if len(options) > 1 else []
         return (Act("request", slot), *listed)

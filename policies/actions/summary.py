@@ -36,7 +36,7 @@ class SummaryActions(ActionSet):
         settled = len(situation.constraints) >= 4 or not situation.matches.discriminable
         allowed = [
             method == "byconstraints" and settled,
-            method == "byname" and bool(state.venue or self._named(situation)),
+            method == "byname" and bool(state.venue or self.named(situation)),
             bool(state.venue) and state.wants_alternative,
             bool(state.venue),
             method == "finished",
@@ -54,7 +54,7 @@ class SummaryActions(ActionSet):
 
     def inform_byname(self, situation: Situation) -> Acts:
         state, row = situation.state, situation.row
-        if name := self._named(situation):
+        if name := self.named(situation):
             row = locate(self.catalogue, name, row, situation.constraints)
             if row < 0:
                 return self.canthelp({NAME: name})
@@ -76,7 +76,7 @@ class SummaryActions(ActionSet):
     def _offer(self, situation: Situation, row: int) -> Acts:
         return self.describe(situation, row, list(situation.constraints)[:MOST_STATED])
 
-    def _named(self, situation: Situation) -> str:
+    def named(self, situation: Situation) -> str:
         lead = situation.leaders.get(NAME, NO_LEADERS)
         believed = lead.p > lead.unstated and lead.p >= self.name_threshold
         return lead.value if believed and lead.value != DONTCARE else ""

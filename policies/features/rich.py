@@ -25,7 +25,7 @@ _METHODS = ("byconstraints", "byalternatives", "byname")
 
 
 class RichFeatures(FeatureSet):
-    shared_shape = (len(_USER_KINDS) + len(_SYSTEM_KINDS) + len(_METHODS) + 23, 17)
+    shared_shape = (len(_USER_KINDS) + len(_SYSTEM_KINDS) + len(_METHODS) + 24, 17)
 
     def prepare(self, vocabulary: Vocabulary) -> None:
         catalogue = self.domain.catalogue
@@ -85,6 +85,7 @@ class RichFeatures(FeatureSet):
             min(state.turn, 25) / 12,
             nbest[0].score if nbest else 0.0,
             len(nbest) == 1,
+            evidence.heard.typed,
             evidence.understood,
             state.garbled / state.turn,
             min(state.corrections, 6) / 3,

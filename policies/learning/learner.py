@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from policies.features.base import FeatureSet
 from policies.learning.pool import Pool
-from policies.steps import Steps
 from policies.learning.recipes import Recipe
 from policies.networks import SharedSlots, perceptron
+from policies.steps import Steps
 
 _SLOT_ACTIONS = 3
 MASKED = -1e9
@@ -49,6 +49,8 @@ class Learner(ABC):
         """Take in a round of episodes, when a share `progress` of the run is done."""
         if not len(steps):
             return
+        for action, toll in self.recipe.tolls.items():
+            steps.rewards[steps.actions == self._features.actions.index[action]] -= toll
         self._pool.add(steps)
         self._optimiser.param_groups[0]["lr"] = self.recipe.rate(progress)
         for batch in self._pool.sample(self.recipe.batch_size, self.recipe.updates):

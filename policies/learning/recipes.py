@@ -31,6 +31,8 @@ class Recipe(Struct, frozen=True, kw_only=True):
     exploring_share: float = 1.0
     """The share of the run over which epsilon falls. It is zero after that."""
 
+    tolls: dict[str, float] = {}
+    """What some actions cost beyond their turn, on the scale where success is 1."""
     trace_decay: float = 0.5
     """The λ of the returns. At 0 a target looks one turn ahead."""
     entropy_bonus: float = 0.01
@@ -88,6 +90,8 @@ RECIPES = {
         final_learning_rate=0.00003,
         first_epsilon=0.0,
         entropy_bonus=0.002,
+        # Simulated users never tire of hearing an item described again. Real ones do.
+        tolls={"restate": 0.005},
     ),
 }
 

@@ -22,7 +22,7 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 _VERSION = re.compile(rf"[1-9][0-9]{{0,8}}|{CANDIDATE}[a-z0-9-]{{1,40}}")
-_PROMOTIONS = "promoted.json"
+PROMOTIONS = "promoted.json"
 
 
 class UnknownModelError(InputError):
@@ -61,14 +61,19 @@ class ModelFolder:
         return sorted({int(file.stem) for file in files if _VERSION.fullmatch(file.stem)})
 
     def promoted(self, name: str) -> int | None:
-        history = self._history(name)
+        history = self.history(name)
         return history[-1] if history else None
+
+    def check_exists(self, name: str) -> None:
+        if not (
+            _NAME.fullmatch(name) and any((folder / name).is_dir() for folder in self._folders)
+        ):
+            raise UnknownModelError(unknown("policy", name, [*self.names(), *RULE_NAMES]))
 
     def find(self, reference: str) -> ModelPath:
         """The file that `name` or `name@version` stands for."""
         name, at, version = reference.partition("@")
-        if not _NAME.fullmatch(name) or not (self.path / name).is_dir() | (SHIPPED / name).is_dir():
-            raise UnknownModelError(unknown("policy", name, [*self.names(), *RULE_NAMES]))
+        self.check_exists(name)
         if not at:
             if self.promoted(name) is None:
                 raise UnknownModelError(f"no version of {name} is promoted; ask for {name}@VERSION")
@@ -83,7 +88,7 @@ class ModelFolder:
     def publish(self, name: str, archive: bytes, card: str) -> ModelPath:
         """Add the next version of `name`, unpromoted."""
         with self._lock(name):
-            version = max([0, *self.versions(name), *self._history(name)]) + 1
+            version = max([0, *self.versions(name), *self.history(name)]) + 1
             path = self.path / name / f"{version}.pt"
             _write_whole(path.with_suffix(".md"), f"# {name}@{version}\n\n{card}".encode())
             _write_whole(path, archive)
@@ -100,34 +105,36 @@ class ModelFolder:
             raise InputError(f"{model.label} is still in training, and cannot be promoted")
         with self._lock(model.name):
             if self.promoted(model.name) != int(model.version):
-                self._record(model.name, [*self._history(model.name), int(model.version)])
+                self._record(model.name, [*self.history(model.name), int(model.version)])
 
     def previous(self, name: str) -> ModelPath:
         """The version that `roll_back` would return to."""
-        history = self._history(name) if _NAME.fullmatch(name) else []
+        self.check_exists(name)
+        history = self.history(name)
         if len(history) < 2:
-            raise InputError(f"no earlier version of {self.find(name).name} was ever promoted")
+            raise InputError(f"no earlier version of {name} was ever promoted")
         return self.find(f"{name}@{history[-2]}")
 
     def roll_back(self, name: str) -> ModelPath:
         with self._lock(name):
             model = self.previous(name)
-            self._record(name, self._history(name)[:-1])
+            self._record(name, self.history(name)[:-1])
         return model
 
-    def _history(self, name: str) -> list[int]:
+    def history(self, name: str) -> list[int]:
+        """The versions that were promoted and not rolled back, oldest first."""
         for folder in self._folders:
-            path = folder / name / _PROMOTIONS
+            path = folder / name / PROMOTIONS
             try:
                 return msgspec.json.decode(path.read_bytes(), type=_Promotions).history
             except FileNotFoundError:
                 continue
             except msgspec.DecodeError as error:
-                raise InputError(f"{name}/{_PROMOTIONS} is unreadable: {error}") from None
+                raise InputError(f"{name}/{PROMOTIONS} is unreadable: {error}") from None
         return []
 
     def _record(self, name: str, history: list[int]) -> None:
-        _write_whole(self.path / name / _PROMOTIONS, msgspec.json.encode(_Promotions(1, history)))
+        _write_whole(self.path / name / PROMOTIONS, msgspec.json.encode(_Promotions(1, history)))
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self._home(name) / ".lock")

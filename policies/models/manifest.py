@@ -1,5 +1,7 @@
 """What a model file says about itself."""
 
+import io
+import zipfile
 from typing import Any
 
 import msgspec
@@ -9,6 +11,7 @@ from dialogue.domain import Domain
 from dialogue.errors import InputError
 
 FORMAT = 1
+MANIFEST_FILE = "manifest.json"
 LEARNED = "learned"
 
 
@@ -49,11 +52,14 @@ class Manifest(Struct, kw_only=True):
     recipe: dict[str, Any] = {}
     seed: int = 0
     scores: dict[str, Any] = {}
+    credits: str = ""
+    """For the data that it learned from."""
 
 
-def parse_manifest(text: bytes) -> Manifest:
+def read_manifest(archive: bytes) -> Manifest:
+    """Check a model file and get its manifest, without running anything in it."""
     try:
-        written = msgspec.json.decode(text, type=dict[str, Any])
+        written = msgspec.json.decode(_extract(archive), type=dict[str, Any])
         if written.get("format") != FORMAT:
             raise InputError(
                 f"its format is {written.get('format')}, and this askback reads {FORMAT}"
@@ -61,6 +67,21 @@ def parse_manifest(text: bytes) -> Manifest:
         return msgspec.convert(written, Manifest)
     except msgspec.DecodeError as error:
         raise InputError(f"its manifest is unreadable: {error}") from None
+
+
+def _extract(archive: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(archive)) as members:
+            if damaged := members.testzip():
+                raise InputError(f"it is damaged: {damaged} fails its checksum")
+            for name in members.namelist():
+                if name.endswith(f"/extra/{MANIFEST_FILE}"):
+                    return members.read(name)
+    except InputError:
+        raise
+    except Exception:  # zipfile has no one error for a damaged archive.
+        raise InputError("it is truncated, or is not a TorchScript archive") from None
+    raise InputError("it has no askback manifest")
 
 
 def _listed(slots: dict[str, str]) -> str:

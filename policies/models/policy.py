@@ -15,8 +15,8 @@ from policies.features import FEATURE_SETS
 from policies.features.base import FeatureSet
 from policies.manager import Manager
 from policies.models.folder import ModelFolder, ModelPath
-from policies.models.manifest import LEARNED, Manifest, parse_manifest
-from policies.models.torchscript import Runner, from_archive, read_manifest
+from policies.models.manifest import LEARNED, Manifest, read_manifest
+from policies.models.torchscript import Runner, from_archive
 from policies.rules import RULES
 from policies.trackers import Tracker
 from policies.trackers.focus import FOCUS_TRACKERS
@@ -87,7 +87,7 @@ def features_for(manifest: Manifest, domain: Domain) -> FeatureSet:
 def load_model(file: ModelPath) -> Model:
     try:
         archive = file.path.read_bytes()
-        manifest = parse_manifest(read_manifest(archive))
+        manifest = read_manifest(archive)
         for what, name, known in (
             ("feature set", manifest.features, list(FEATURE_SETS)),
             ("action set", manifest.actions, list(ACTION_SETS)),

@@ -2,7 +2,6 @@
 
 import io
 import warnings
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,8 +11,7 @@ from torch import nn
 
 from dialogue.errors import InputError
 from policies.arrays import Floats
-
-_MANIFEST = "manifest.json"
+from policies.models.manifest import MANIFEST_FILE
 
 # Our networks are too small to share out, and idle worker threads spin.
 torch.set_num_threads(1)
@@ -41,24 +39,8 @@ def compile_networks(networks: Mapping[str, nn.Module]) -> nn.Module:
 def to_archive(module: nn.Module, manifest: bytes) -> bytes:
     archive = io.BytesIO()
     with _quietly():
-        _jit.save(module, archive, _extra_files={_MANIFEST: manifest})
+        _jit.save(module, archive, _extra_files={MANIFEST_FILE: manifest})
     return archive.getvalue()
-
-
-def read_manifest(archive: bytes) -> bytes:
-    """Check an archive and get its manifest, without running anything in it."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(archive)) as members:
-            if damaged := members.testzip():
-                raise InputError(f"it is damaged: {damaged} fails its checksum")
-            for name in members.namelist():
-                if name.endswith(f"/extra/{_MANIFEST}"):
-                    return members.read(name)
-    except InputError:
-        raise
-    except Exception:  # zipfile has no one error for a damaged archive.
-        raise InputError("it is truncated, or is not a TorchScript archive") from None
-    raise InputError("it has no askback manifest")
 
 
 def from_archive(archive: bytes) -> nn.Module:

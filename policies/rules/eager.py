@@ -15,8 +15,12 @@ class Eager(RichActions, Rules):
         urges = [
             ("describe_named", named_item(situation)[1] > 0.5),
             ("offer_alternative", suits and situation.evidence.kinds.get("reqalts", 0.0) > 0.5),
-            ("answer_and_restate", suits and bool(questions(situation))),
-            *((action, True) for action in ("offer", "offer_closest", "canthelp")),
+            ("restate", suits and bool(questions(situation))),
+            ("restate", suits),
+            *(
+                (action, True)
+                for action in ("offer", "offer_alternative", "offer_closest", "canthelp")
+            ),
             *((f"request({slot})", True) for slot in most_telling),
         ]
         allowed = self.mask(situation)

@@ -14,9 +14,9 @@ class Handcrafted(SummaryActions, Rules):
 
     def decide(self, situation: Situation) -> str:
         state, method = situation.state, situation.method()
-        if method in _BY_METHOD:
+        if method in _BY_METHOD and (method != "byname" or state.venue or self.named(situation)):
             return _BY_METHOD[method]
-        if len(situation.constraints) > 3:
+        if method == "byconstraints" and len(situation.constraints) > 3:
             return "inform"
         if state.venue and acknowledged(situation.evidence):
             return "reqmore"

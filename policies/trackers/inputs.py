@@ -21,9 +21,9 @@ _MENTIONS = {"inform": 0, "offer": 0, "expl-conf": 1, "impl-conf": 2, "select": 
 _UNMENTIONED = (0.0,) * 5
 _NOTHING: dict[str, float] = {}
 
-TURN_INPUTS = len(_USER_KINDS) + len(_WORD_KINDS) + len(_METHODS) + len(_SYSTEM_KINDS) + 9
-VALUE_INPUTS = 34
-REQUEST_INPUTS = 10
+TURN_INPUTS = len(_USER_KINDS) + len(_WORD_KINDS) + len(_METHODS) + len(_SYSTEM_KINDS) + 14
+VALUE_INPUTS = 36
+REQUEST_INPUTS = 12
 
 
 class Inputs(Struct):
@@ -44,17 +44,48 @@ class Encoder:
             slot: (slot == NAME, math.log1p(len(domain.values(slot))) / 5)
             for slot in domain.informable
         }
+        self._details = frozenset(domain.details)
+        self._filled = {
+            slot: domain.catalogue.stating(slot).bit_count() / domain.catalogue.size
+            for slot in domain.slots
+        }
 
     def encode(self, states: Sequence[State], batch: Sequence[Evidence]) -> Inputs:
         """Describe each turn. Values and requests that are new enter its state at probability 0."""
         inputs = Inputs()
         for position, (state, evidence) in enumerate(zip(states, batch, strict=True)):
             words = gather_words(evidence)
-            _describe_turn(inputs.turns, state, evidence, words)
+            self._describe_turn(inputs.turns, state, evidence, words)
             self._describe_values(inputs.values, position, state, evidence, words)
             if state.requested or evidence.requested:
                 self._describe_requests(inputs.requests, position, state, evidence, words)
         return inputs
+
+    def _describe_turn(
+        self, row: list[float], state: State, evidence: Evidence, words: Evidence
+    ) -> None:
+        nbest, said = evidence.heard.nbest, evidence.context.kinds
+        top = nbest[0].score if nbest else 0.0
+        row += [evidence.kinds.get(kind, 0.0) for kind in _USER_KINDS]
+        row += [words.kinds.get(kind, 0.0) for kind in _WORD_KINDS]
+        row += [evidence.methods.get(method, 0.0) for method in _METHODS]
+        row += [kind in said for kind in _SYSTEM_KINDS]
+        row += (
+            top,
+            nbest[1].score if len(nbest) > 1 else 0.0,
+            min(len(nbest), 10) / 5,
+            len(nbest) == 1,
+            evidence.understood,
+            evidence.heard.words is not None,
+            evidence.heard.typed,
+            min(len(evidence.informed), 4) / 2,
+            min(state.turn, 20) / 10,
+            bool(state.venue),
+            len(self._details.intersection(state.answered)) / 2,
+            not self._details.isdisjoint(evidence.context.stated),
+            min(len(state.offered), 4) / 2,
+            min(len(state.goals), 4) / 2,
+        )
 
     def _describe_values(
         self, rows: list[float], position: int, state: State, evidence: Evidence, words: Evidence
@@ -98,6 +129,8 @@ class Encoder:
                     anything,
                     shrug if anything and slot == context.topic else 0.0,
                     not old,
+                    min(len(value), 20) / 10,  # Long words are seldom heard by accident.
+                    word_mass and word_mass == max(worded.values()),
                     served > 0,
                     (served / catalogue.size) ** 0.5,
                     value == state.venue,
@@ -126,32 +159,14 @@ class Encoder:
                 word_mass**0.25,
                 slot in stated,
                 slot in state.answered,
-                slot in self._domain.details,
+                slot in self._details,
+                self._filled[slot],
+                sum(evidence.requested.values()) - mass,
                 slot == NAME,
                 slot in evidence.informed,
                 old,
                 position,
             )
-
-
-def _describe_turn(row: list[float], state: State, evidence: Evidence, words: Evidence) -> None:
-    nbest, said = evidence.heard.nbest, evidence.context.kinds
-    top = nbest[0].score if nbest else 0.0
-    row += [evidence.kinds.get(kind, 0.0) for kind in _USER_KINDS]
-    row += [words.kinds.get(kind, 0.0) for kind in _WORD_KINDS]
-    row += [evidence.methods.get(method, 0.0) for method in _METHODS]
-    row += [kind in said for kind in _SYSTEM_KINDS]
-    row += (
-        top,
-        nbest[1].score if len(nbest) > 1 else 0.0,
-        min(len(nbest), 10) / 5,
-        len(nbest) == 1,
-        evidence.understood,
-        evidence.heard.words is not None,
-        min(len(evidence.informed), 4) / 2,
-        min(state.turn, 20) / 10,
-        bool(state.venue),
-    )
 
 
 def _admit_candidates(state: State, evidence: Evidence) -> dict[str, dict[str, list[float]]]:

@@ -1,0 +1,28 @@
+"""Finds the public data sets that experiments use, by file name, anywhere under a folder."""
+
+from pathlib import Path
+
+from dialogue.domain import Domain
+from dialogue.errors import InputError
+from dialogue.importing.draft import import_domain
+
+DSTC2_CALLS = "dstc2_traindev*"
+
+DOMAIN_FILES = {
+    "CamRestaurants": ("CamRestaurants-rules.json", "CamRestaurants-dbase.db"),
+    "SFRestaurants": ("SFRestaurants-rules.json", "SFRestaurants-dbase.db"),
+    "Laptops11": ("Laptops11-rules.json", "Laptops11-dbase.db"),
+    "DSTC2": ("ontology_dstc2.json", "CamRestaurants-dbase.db"),
+    "DSTC3": ("ontology_dstc3.json", "dbase_dstc3.json"),
+}
+
+
+def find_file(data: Path, pattern: str) -> Path:
+    found = min(data.rglob(pattern), key=lambda path: (len(path.parts), path), default=None)
+    if found is None:
+        raise InputError(f"there is no {pattern} under {data}")
+    return found
+
+
+def real_domain(data: Path, name: str) -> Domain:
+    return import_domain([find_file(data, pattern) for pattern in DOMAIN_FILES[name]], name)

@@ -1,0 +1,59 @@
+"""Labelled dialogues for the tracker: real calls, and simulated episodes labelled alike."""
+
+from collections.abc import Iterable
+
+from dialogue.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis, blend
+from dialogue.calls import Call
+from dialogue.domain import Domain
+from dialogue.parsing import TextParser
+from dialogue.reading import ActReader
+from policies.evidence import QUESTION, gather
+from policies.trackers.training import LabelledTurn
+from simulator_client.simulation import Episode
+
+CHANNELS = ("slu", "slu+asr", "asr", "best slu", "transcript")
+"""The ways in which a frontend might have passed on a real call."""
+
+
+def label_calls(domain: Domain, calls: Iterable[Call], channel: str) -> list[list[LabelledTurn]]:
+    reader, parser = ActReader(domain), TextParser(domain)
+    dialogues = []
+    for call in calls:
+        turns = []
+        for turn in call.turns:
+            system, slu = reader.system_acts(turn.system), reader.nbest(turn.slu)
+            if channel == "slu":
+                heard = Heard(slu)
+            elif channel == "best slu":
+                heard = Heard([Hypothesis(guess.acts, 1.0) for guess in slu[:1]])
+            elif channel == "transcript":
+                heard = Heard(parser.parse([(turn.transcript, 1.0)], system), typed=True)
+            else:
+                words = parser.parse(turn.asr, system)
+                heard = Heard(words) if channel == "asr" else blend(slu, words)
+            goals = {
+                slot: domain.find_value(slot, value) or value for slot, value in turn.goals.items()
+            }
+            turns.append(LabelledTurn(system, heard, goals, turn.method, turn.requested))
+        dialogues.append(turns)
+    return dialogues
+
+
+def label_episode(episode: Episode) -> list[LabelledTurn]:
+    """As in DSTC2, the label is what the user has truly said so far."""
+    turns, system, method = [], GREETING, "none"
+    goals: dict[str, str] = {}
+    requested: list[str] = []
+    for exchange in episode.exchanges:
+        truth = gather(system, Heard([Hypothesis(exchange.said.acts(), 1.0)]))
+        goals = goals | {slot: value for slot, heard in truth.informed.items() for value in heard}
+        # These users ask only whether an item has a value that they want.
+        goals |= dict(truth.confirmed.keys())
+        if truth.context.topic and THIS in truth.kinds:
+            goals[truth.context.topic] = DONTCARE
+        method = next((name for name in truth.methods if name != QUESTION), method)
+        requested = [slot for slot in requested if slot not in truth.context.stated]
+        requested += truth.requested
+        turns.append(LabelledTurn(system, exchange.heard, goals, method, requested))
+        system = exchange.reply
+    return turns
