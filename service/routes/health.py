@@ -1,0 +1,37 @@
+"""What orchestrators and monitors ask."""
+
+from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from dialogue.errors import InputError
+from policies.models.folder import DEFAULT_POLICY
+from service.problems import RefusalError
+from service.routes.lean import may_fail, runtime_of
+
+router = APIRouter(tags=["health"])
+
+
+@router.get("/healthz", responses=may_fail())
+async def alive() -> dict[str, str]:
+    """Whether the process answers."""
+    return {"status": "ok"}
+
+
+@router.get("/readyz", responses=may_fail(503))
+async def ready(request: Request) -> dict[str, str]:
+    """Whether a turn would be served: the store takes writes, and the default policy is loaded."""
+    runtime = runtime_of(request)
+    await runtime.guard(runtime.store.check())
+    try:
+        await runtime.registry.find(
+            DEFAULT_POLICY, runtime.domains.get(runtime.domains.first).domain
+        )
+    except InputError as error:
+        raise RefusalError(503, str(error)) from None
+    return {"status": "ready"}
+
+
+@router.get("/metrics", response_class=Response, responses=may_fail())
+async def metrics(request: Request) -> Response:
+    """Prometheus metrics, summed over all workers."""
+    return Response(runtime_of(request).metrics.render(), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,76 @@
+"""What the service has to offer: domains and policies."""
+
+import asyncio
+from contextlib import suppress
+
+import msgspec
+from fastapi import APIRouter, Request, Response
+
+from dialogue.domain import Domain
+from dialogue.errors import InputError, unknown
+from dialogue.wording import Wording
+from policies.models.folder import RULE_NAMES
+from policies.options import popular_values
+from service.problems import RefusalError
+from service.routes.lean import json_response, may_fail, runtime_of
+from service.runtime import Runtime
+from service.schema import DomainExport, DomainView, ModelView, SlotView
+
+router = APIRouter(tags=["inventory"])
+
+
+@router.get("/domains", responses=may_fail())
+async def list_domains(request: Request) -> list[DomainView]:
+    """The domains being served. The first is the default."""
+    return [_describe(served.domain) for served in runtime_of(request).domains.served.values()]
+
+
+@router.get("/domains/{name}", response_model=DomainExport, responses=may_fail(404, 422))
+async def export_domain(name: str, request: Request) -> Response:
+    """A whole domain, as a simulator needs it."""
+    served = runtime_of(request).domains.served
+    if name not in served:
+        raise RefusalError(404, unknown("domain", name, served))
+    return await asyncio.to_thread(_export, served[name].domain)
+
+
+@router.get("/models", responses=may_fail())
+async def list_models(request: Request) -> list[ModelView]:
+    """The policies that a session can ask for."""
+    runtime = runtime_of(request)
+    return [
+        await _inspect(runtime, name) for name in (*runtime.registry.folder.names(), *RULE_NAMES)
+    ]
+
+
+def _describe(domain: Domain) -> DomainView:
+    wording, catalogue, about = Wording(domain), domain.catalogue, domain.description
+    slots = {
+        name: SlotView(
+            slot.role,
+            wording.label(name),
+            len(domain.values(name)) if name in domain.informable else 0,
+            popular_values(catalogue, name, catalogue.everything) if name in domain.search else [],
+        )
+        for name, slot in domain.slots.items()
+    }
+    return DomainView(domain.name, about.noun, about.about, domain.revision, catalogue.size, slots)
+
+
+def _export(domain: Domain) -> Response:
+    items = list(map(domain.catalogue.item, range(domain.catalogue.size)))
+    return json_response(DomainExport(msgspec.to_builtins(domain.description), items))
+
+
+async def _inspect(runtime: Runtime, name: str) -> ModelView:
+    registry = runtime.registry
+    view = ModelView(name, registry.folder.versions(name), None, {}, {})
+    for domain_name, served in list(runtime.domains.served.items()):
+        with suppress(InputError):
+            view.serving[domain_name] = (await registry.find(name, served.domain)).label
+        try:
+            view.promoted = registry.folder.promoted(name)
+            await registry.find(f"{name}@{view.promoted}" if view.promoted else name, served.domain)
+        except InputError as error:
+            view.rejected[domain_name] = str(error)
+    return view
