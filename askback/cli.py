@@ -1,10 +1,11 @@
 """The `askback` command."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
-from askback.commands import domain
+from askback.commands import chat, domain, evaluate, models, replay, serve, train
 from dialogue.errors import InputError
 
 app = typer.Typer(
@@ -14,10 +15,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(serve.serve)
+app.command()(chat.chat)
 app.add_typer(domain.app, name="domain")
+app.command()(train.train)
+app.command()(train.pretrain)
+app.command()(evaluate.evaluate)
+app.command()(replay.replay)
+app.add_typer(models.app, name="models")
 
 
 def main() -> None:
+    # Replies and reports quote the catalogue, whose letters the terminal may lack.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except (InputError, OSError) as error:

@@ -1,7 +1,5 @@
 """`askback domain import` and `askback domain check`."""
 
-import sys
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -12,14 +10,9 @@ from dialogue.errors import InputError
 
 app = typer.Typer(help="Make a domain from your own table, and check it.", no_args_is_help=True)
 
+_TRIAL_ENVIRONMENT, _TRIAL_DIALOGUES = "ser-15", 200
+
 Columns = list[str] | None
-
-
-@app.callback()
-def tolerate_any_letter() -> None:
-    # Reports quote the catalogue, whose letters the terminal may lack.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
 
 
 @app.command("import")
@@ -98,7 +91,7 @@ def import_(
 def check(
     folder: Annotated[str, Argument(metavar="DIR", help="A folder, or a built-in domain's name.")],
 ) -> None:
-    """Report the mistakes in a domain. Errors make the exit status 1; warnings do not."""
+    """Report the mistakes in a domain, then simulate it. Only errors make the exit status 1."""
     from dialogue.domain_check import check_domain
     from dialogue.domain_folder import load_domain
 
@@ -113,3 +106,9 @@ def check(
     )
     if errors:
         raise typer.Exit(1)
+
+    from askback.scoring import describe_scores, trial_run
+
+    scores = trial_run(domain, _TRIAL_ENVIRONMENT, _TRIAL_DIALOGUES)
+    print(f"The default policy with simulated users at {_TRIAL_ENVIRONMENT}:")
+    print(describe_scores(scores))

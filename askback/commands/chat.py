@@ -1,0 +1,59 @@
+"""`askback chat`."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from askback.commands.options import DomainOption, ModelsOption, PolicyOption, UrlOption
+from dialogue.errors import InputError
+
+if TYPE_CHECKING:
+    from dialogue.reply import Reply
+
+
+def chat(
+    domain: DomainOption = None,
+    policy: PolicyOption = "default",
+    models: ModelsOption = None,
+    url: UrlOption = None,
+) -> None:
+    """Talk to a policy in the terminal. Say goodbye, or press Ctrl-D, to leave."""
+    from askback.commands.connecting import connect, served_name
+    from dialogue.domain_folder import DEFAULT_DOMAIN
+
+    with connect(url) as client:
+        if client:
+            greeting = client.start(served_name(domain), policy)
+            return _converse(greeting, lambda text: client.turn(greeting.session, text=text))
+
+    from askback.assistant import Assistant
+
+    conversation = Assistant(domain or DEFAULT_DOMAIN, policy, models).start()
+    return _converse(conversation.reply, lambda text: conversation.turn(text=text))
+
+
+def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
+    from simulator_client.client import ServiceError
+
+    interactive = sys.stdin.isatty()
+    with suppress(ImportError):  # Line editing, where there is any.
+        import readline  # noqa: F401
+    _show(reply)
+    while not (reply.done and interactive):  # Piped lines are all answered.
+        try:
+            text = input("> " if interactive else "")
+        except (EOFError, KeyboardInterrupt):
+            return
+        try:
+            reply = answer(text)
+        except (InputError, ServiceError) as error:
+            print(f"askback: {error}", file=sys.stderr)
+        else:
+            _show(reply)
+
+
+def _show(reply: "Reply") -> None:
+    options = f" [{' | '.join(reply.option_labels)}]" if reply.options else ""
+    # Catalogue text must not be able to send escape codes to the terminal.
+    print("".join(c if c.isprintable() else " " for c in reply.text + options), flush=True)

@@ -1,0 +1,60 @@
+"""`askback models`."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument
+
+from askback.commands.options import ModelsOption
+from dialogue.errors import InputError
+
+app = typer.Typer(help="List, promote and roll back model versions.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_(models: ModelsOption = None) -> None:
+    """List every version. A star marks the promoted one."""
+    from policies.models.folder import RULE_NAMES, ModelFolder
+    from policies.models.manifest import read_manifest
+
+    folder = ModelFolder(models)
+    for name in folder.names():
+        for version in folder.versions(name):
+            file = folder.find(f"{name}@{version}")
+            try:
+                manifest = read_manifest(file.path.read_bytes())
+            except InputError as error:
+                about = f"rejected: {error}"
+            else:
+                fits = manifest.domain.name if manifest.domain else "any domain"
+                about = f"{manifest.algorithm}, {manifest.features} features, for {fits}"
+            print(f"{'*' if version == folder.promoted(name) else ' '} {file.label:<24} {about}")
+    for name in RULE_NAMES:
+        print(f"  {name:<24} handwritten, for any domain")
+
+
+@app.command()
+def promote(
+    model: Annotated[str, Argument(metavar="NAME@VERSION")],
+    version: Annotated[str | None, Argument(hidden=True)] = None,
+    models: ModelsOption = None,
+) -> None:
+    """Serve this version to new sessions, on every replica that shares the folder."""
+    from policies.models.folder import ModelFolder
+    from policies.models.policy import load_model
+
+    if not version and "@" not in model:
+        raise InputError(f"say which version, as in {model}@2")
+    folder = ModelFolder(models)
+    file = folder.find(f"{model}@{version}" if version else model)
+    load_model(file)
+    folder.promote(file)
+    print(f"{file.label} is promoted")
+
+
+@app.command()
+def rollback(name: str, models: ModelsOption = None) -> None:
+    """Go back to the version that was promoted before this one."""
+    from policies.models.folder import ModelFolder
+
+    print(f"{ModelFolder(models).roll_back(name).label} is promoted")
