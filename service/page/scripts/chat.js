@@ -1,0 +1,104 @@
+// The messages, the quick replies and the box to type in.
+
+import { button, byId, element, fill, forScreenReaders } from "./dom.js";
+import { actsText, percent } from "./format.js";
+import { itemCard } from "./items.js";
+import { suggestions } from "./suggestions.js";
+
+const STUCK_NOTICE = "This is not getting anywhere. A frontend could hand over to a person now.";
+
+const messages = byId("messages");
+const input = byId("text");
+
+export class Chat {
+  #domain;
+  #lastReply;
+  #onSay;
+  #onInspect;
+
+  constructor({ onSay, onInspect }) {
+    this.#onSay = onSay;
+    this.#onInspect = onInspect;
+    byId("composer").addEventListener("submit", (event) => {
+      event.preventDefault();
+      const text = input.value.trim();
+      if (!text) return;
+      input.value = "";
+      onSay(text);
+    });
+  }
+
+  open(domain, greeting) {
+    this.#domain = domain;
+    byId("about").textContent = domain.about || `${domain.name}: ${domain.items.toLocaleString("en")} items`;
+    fill(messages, element("div.exchange"));
+    this.addReply(greeting);
+  }
+
+  addMessage(text) {
+    const bubble = element("p.bubble.user", forScreenReaders("You: "), text);
+    messages.append(element("div.exchange.waiting", bubble));
+    this.pause();
+  }
+
+  /** Puts the last message back into the box, for editing. */
+  takeBack(text) {
+    messages.lastElementChild.remove();
+    input.value ||= text;
+    this.#resume();
+  }
+
+  addReply(reply, noise) {
+    const exchange = messages.lastElementChild;
+    const isNewItem = reply.item && JSON.stringify(reply.item) !== JSON.stringify(this.#lastReply?.item);
+    fill(
+      exchange,
+      exchange.firstChild,
+      reply.turn > 0 && this.#caption(reply, noise),
+      element("p.bubble.system", forScreenReaders("askback: "), reply.text),
+      isNewItem && itemCard(this.#domain, reply.item),
+      reply.stuck && element("p.notice.stuck", STUCK_NOTICE),
+    );
+    exchange.classList.remove("waiting");
+    if (reply.turn) exchange.addEventListener("click", () => this.#onInspect(reply.turn, false));
+    this.#lastReply = reply;
+    this.#resume();
+  }
+
+  highlight(turn) {
+    [...messages.children].forEach((exchange, number) => {
+      exchange.ariaCurrent = number === turn ? "true" : null;
+    });
+    // Unlike scrollIntoView, this leaves the page itself where it is.
+    const { offsetTop, offsetHeight } = messages.children[turn];
+    const lowest = offsetTop + offsetHeight - messages.clientHeight;
+    messages.scrollTop = Math.min(offsetTop, Math.max(messages.scrollTop, lowest));
+  }
+
+  /** Takes no messages until the next reply. Typing ahead still works. */
+  pause() {
+    byId("send").disabled = byId("suggestions").inert = true;
+    messages.scrollTop = messages.scrollHeight;
+  }
+
+  #resume() {
+    const quickReply = (text) =>
+      button("button.chip", text, (event) => {
+        // The button is about to go. After a tap, though, focus would raise the phone's keyboard.
+        if (event.pointerType !== "touch") input.focus();
+        this.#onSay(text);
+      });
+    fill(byId("suggestions"), suggestions(this.#domain, this.#lastReply).map(quickReply));
+    byId("send").disabled = byId("suggestions").inert = false;
+    messages.scrollTop = messages.scrollHeight;
+  }
+
+  #caption({ turn, heard }, noise) {
+    const label = [
+      forScreenReaders(`Inspect turn ${turn}: `),
+      noise > 0 && element("span.badge.noisy", `noise ${percent(noise)}`),
+      element("code", heard ? actsText(heard[0]?.acts ?? []) : "sent again"),
+    ];
+    return button("button.caption", label, () => this.#onInspect(turn, true));
+  }
+}
