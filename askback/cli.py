@@ -5,7 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
-from askback.commands import chat, domain, evaluate, models, replay, serve, train
+from askback.commands import bench, chat, domain, evaluate, models, replay, reproduce, serve, train
 from dialogue.errors import InputError
 
 app = typer.Typer(
@@ -22,7 +22,9 @@ app.command()(train.train)
 app.command()(train.pretrain)
 app.command()(evaluate.evaluate)
 app.command()(replay.replay)
+app.command()(reproduce.reproduce)
 app.add_typer(models.app, name="models")
+app.command()(bench.bench)
 
 
 def main() -> None:

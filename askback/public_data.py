@@ -1,8 +1,10 @@
 """Finds the public data sets that experiments use, by file name, anywhere under a folder."""
 
+from functools import cache
 from pathlib import Path
 
 from dialogue.domain import Domain
+from dialogue.domain_folder import BUILT_IN, load_domain
 from dialogue.errors import InputError
 from dialogue.importing.draft import import_domain
 
@@ -15,6 +17,13 @@ DOMAIN_FILES = {
     "DSTC2": ("ontology_dstc2.json", "CamRestaurants-dbase.db"),
     "DSTC3": ("ontology_dstc3.json", "dbase_dstc3.json"),
 }
+STAND_INS = {
+    "CamRestaurants": "restaurants",
+    "DSTC2": "restaurants",
+    "SFRestaurants": "tourist",
+    "Laptops11": "tourist",
+    "DSTC3": "tourist",
+}
 
 
 def find_file(data: Path, pattern: str) -> Path:
@@ -26,3 +35,11 @@ def find_file(data: Path, pattern: str) -> Path:
 
 def real_domain(data: Path, name: str) -> Domain:
     return import_domain([find_file(data, pattern) for pattern in DOMAIN_FILES[name]], name)
+
+
+@cache
+def domain_or_stand_in(data: Path | None, name: str) -> Domain:
+    """A public domain, or without the data a built-in one in its place. Built-in names work too."""
+    if data and name in DOMAIN_FILES:
+        return real_domain(data, name)
+    return load_domain(BUILT_IN / STAND_INS.get(name, name))

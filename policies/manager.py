@@ -22,31 +22,20 @@ class Turns(Struct):
     choices: Choices
 
 
-class Manager:
-    """One policy at work in one domain. It keeps nothing of any conversation."""
+class Stage:
+    """The two halves of a turn, on either side of the choice of an action."""
 
-    def __init__(self, tracker: Tracker, actions: ActionSet, chooser: Chooser) -> None:
+    def __init__(self, tracker: Tracker, actions: ActionSet) -> None:
         self.domain = actions.domain
         self.actions = actions
         self._track = tracker
-        self._chooser = chooser
-
-    def take_turns(
-        self, states: Sequence[State], heard: Sequence[Heard], exploration: Exploration = GREEDY
-    ) -> Turns:
-        """Advance each state, in place, by one turn."""
-        situations = self.listen(states, heard)
-        choices = self._chooser.choose(situations, exploration)
-        return Turns(self.speak(situations, choices), situations, choices)
 
     def listen(self, states: Sequence[State], heard: Sequence[Heard]) -> list[Situation]:
-        """N-best lists → beliefs → catalogue queries."""
         batch = list(map(self._open_turn, states, heard))
         self._track(states, batch)
         return list(map(self.actions.survey, states, batch))
 
     def speak(self, situations: Sequence[Situation], choices: Choices) -> list[Acts]:
-        """Chosen actions → system acts."""
         replies, actions = [], self.actions
         for position, situation in enumerate(situations):
             if reflex := actions.reflex(situation):
@@ -67,3 +56,19 @@ class Manager:
         state.note_system_acts(self.domain)
         note_reaction(state, evidence)
         return evidence
+
+
+class Manager(Stage):
+    """One policy at work in one domain. It keeps nothing of any conversation."""
+
+    def __init__(self, tracker: Tracker, actions: ActionSet, chooser: Chooser) -> None:
+        super().__init__(tracker, actions)
+        self._chooser = chooser
+
+    def take_turns(
+        self, states: Sequence[State], heard: Sequence[Heard], exploration: Exploration = GREEDY
+    ) -> Turns:
+        """Advance each state, in place, by one turn."""
+        situations = self.listen(states, heard)  # N-best lists → beliefs → catalogue queries
+        choices = self._chooser.choose(situations, exploration)  # → features → actions
+        return Turns(self.speak(situations, choices), situations, choices)  # → system acts

@@ -1,5 +1,6 @@
 """The networks that score actions."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import torch
@@ -11,6 +12,26 @@ def perceptron(*widths: int) -> nn.Sequential:
     for inputs, outputs in pairwise(widths):
         layers += (nn.Linear(inputs, outputs), nn.ReLU())
     return nn.Sequential(*layers[:-1])
+
+
+class SumOfParts(nn.Module):
+    """Scores an action as the sum of a shared term, a term for each of its acts, and its own.
+
+    After a linear layer it adds no expressive power. But what is learned of one action carries
+    over to those like it, which matters when there are hundreds and each is seldom tried.
+    """
+
+    membership: Tensor
+
+    def __init__(self, actions: Sequence[str]) -> None:
+        super().__init__()
+        parts = [{"", action, *action.split("+")} for action in actions]
+        self.terms = len(terms := sorted(set().union(*parts)))
+        rows = [[float(term in own) for own in parts] for term in terms]
+        self.register_buffer("membership", torch.tensor(rows))
+
+    def forward(self, terms: Tensor) -> Tensor:
+        return terms @ self.membership
 
 
 class SharedSlots(nn.Module):

@@ -29,3 +29,7 @@ EnvOption = Annotated[
 DialoguesOption = Annotated[int, Option(min=1)]
 SeedOption = Annotated[int, Option(min=0, max=2**32)]
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object.")]
+DataOption = Annotated[
+    Path | None,
+    Option(metavar="DIR", exists=True, file_okay=False, help="Holds PyDial's and DSTC's files."),
+]

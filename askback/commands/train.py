@@ -42,8 +42,8 @@ def train(
     from askback.progress import progress_bars
     from askback.scoring import describe_scores
     from askback.training.job import Plan, run_job
-    from policies.learning.recipes import recipe_for
     from policies.models.folder import ModelFolder
+    from policies.recipes import recipe_for
     from simulator_client.environments import find_environment
     from simulator_client.simulation import Simulation
 

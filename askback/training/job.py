@@ -14,10 +14,10 @@ from askback.progress import Report
 from askback.training.cards import write_card
 from askback.training.rounds import Arena, Trainee
 from dialogue.errors import InputError
-from policies.learning.recipes import Recipe
 from policies.models.folder import DEFAULT_POLICY, ModelFolder, ModelPath, check_name
 from policies.models.manifest import LEARNED
 from policies.models.policy import Model, load_model
+from policies.recipes import Recipe
 from policies.trackers.network import TrackerNetwork
 from simulator_client.client import Client, ServiceError
 from simulator_client.evaluation import Scores, evaluate

@@ -26,9 +26,9 @@ from dialogue.calls import read_calls
 from dialogue.domain import Domain
 from dialogue.domain_folder import load_domain
 from policies.choices import GREEDY, Exploration
-from policies.learning.recipes import RECIPES
 from policies.models.folder import ModelFolder, ModelPath, check_name
 from policies.models.policy import Policy, RulePolicy
+from policies.recipes import RECIPES
 from policies.trackers.network import TrackerNetwork
 from policies.trackers.training import Batch, LabelledTurn, fit, prepare
 from simulator_client.environments import ENVIRONMENTS
@@ -53,6 +53,8 @@ _CHANNELS = ("slu", "slu", "slu+asr", "slu+asr", "asr", "best slu", "transcript"
 # latter keeps the policy wary; on real calls, where it is common, that would cost accuracy.
 _UNHEARD_IN_CALLS, _UNHEARD_IN_SIMULATION = 0.5, 1.0
 
+_SIMULATION_WEIGHT = 0.3  # Real calls are few, and simulated ones would drown them.
+
 _CREDITS = """\
 The tracker also learned from the training calls of the second Dialog State Tracking Challenge,
 collected and labelled by its organisers (Henderson, Thomson and Williams 2014), with PyDial's
@@ -62,7 +64,7 @@ The file holds weights only, and none for any particular slot or value."""
 
 class Sizes(Struct, frozen=True):
     domains: int = 300
-    tracker_dialogues: int = 24_000
+    tracker_dialogues: int = 20_000
     tracker_epochs: int = 6
     first_dialogues: int = 150_000
     second_dialogues: int = 900_000
@@ -71,9 +73,9 @@ class Sizes(Struct, frozen=True):
 class Curriculum:
     """Invented domains, each with ever new users and noise."""
 
-    def __init__(self, data: Path, domains: int, seed: int) -> None:
+    def __init__(self, data: Path | None, domains: int, seed: int) -> None:
         self._random = Random(seed)
-        self._calls = str(find_file(data, DSTC2_CALLS))
+        self._calls = str(find_file(data, DSTC2_CALLS)) if data else ""
         invented = [invent_domain(self._random) for _ in range(domains)]
         self._simulations = [
             Simulation(domain, invent_environment(self._random, self._calls, _SPLIT))
@@ -123,6 +125,14 @@ def pretrain(data: Path, sizes: Sizes, seed: int, report: Report) -> Trainee:
     return second
 
 
+def train_on_focus(data: Path | None, dialogues: int, seed: int) -> Trainee:
+    """The same policy without the learned tracker, to show what that contributes."""
+    curriculum = Curriculum(data, min(Sizes().domains, dialogues), seed)
+    trainee = Trainee(replace(POLICY_RECIPE, tracker="focus"), curriculum.any_simulation(), seed)
+    train_policy(trainee, curriculum, dialogues, lambda *_: None)
+    return trainee
+
+
 def real_batches(data: Path) -> list[Batch]:
     domain = real_domain(data, "CamRestaurants")
     calls = read_calls(find_file(data, DSTC2_CALLS), _SPLIT)
@@ -143,12 +153,16 @@ def train_tracker(
 ) -> TrackerNetwork:
     batches = list(real)
     count = max(1, sizes.tracker_dialogues // _BATCH)
-    for number, (simulation, partner) in enumerate(islice(curriculum.arenas(player), count)):
+    # Fitted noise looks like real calls, and the tracker would take simulated habits for real ones.
+    arenas = (arena for arena in curriculum.arenas(player) if not arena[0].environment.calls)
+    for number, (simulation, partner) in enumerate(islice(arenas, count)):
         episodes = [simulation.start(seed, -1 - number * _BATCH - n) for n in range(_BATCH)]
         # Straying shows the tracker replies to actions that the player seldom takes.
         play(episodes, partner, Exploration(0.15, seed=number << 10) if number % 2 else GREEDY)
         labelled = list(map(label_episode, episodes))
-        batches.append(prepare(simulation.domain, labelled, _UNHEARD_IN_SIMULATION))
+        batches.append(
+            prepare(simulation.domain, labelled, _UNHEARD_IN_SIMULATION, _SIMULATION_WEIGHT)
+        )
         report("Simulating dialogues for the tracker", number + 1, count)
 
     with torch.random.fork_rng():

@@ -10,10 +10,10 @@ from dialogue.errors import InputError, unknown
 from policies.choices import Exploration
 from policies.features import FEATURE_SETS
 from policies.learning import LEARNERS
-from policies.learning.recipes import Recipe
 from policies.models.manifest import Manifest, Needs
 from policies.models.policy import Model, features_for
 from policies.models.torchscript import compile_networks, to_archive
+from policies.recipes import Recipe
 from policies.steps import join
 from simulator_client.runner import LocalPartner, Partner, collect_steps, play
 from simulator_client.simulation import Episode, Simulation

@@ -16,6 +16,7 @@ Move = Callable[[Situation], Acts]
 
 MOST_STATED = 5
 """The most search slots that one reply states."""
+_PLAUSIBLE = 0.1
 
 
 class ActionSet(ABC):
@@ -93,6 +94,28 @@ class ActionSet(ABC):
             rows = self.catalogue.prefer(rows, [(NAME, situation.state.venue)])
         return self.catalogue.first(rows)
 
+    def best_row(self, situation: Situation, rows: Rows) -> int:
+        """The row likeliest to please, by all that the user has said or let pass."""
+        catalogue, state = self.catalogue, situation.state
+        for slot, value in state.denied:
+            rows = rows ^ (rows & catalogue.having(slot, value)) or rows
+        if situation.row >= 0 and rows & catalogue.only(situation.row):
+            return situation.row
+        if rows & (rows - 1):
+            wishes = [(NAME, state.venue)]
+            for slot, lead in situation.leaders.items():
+                if slot != NAME and lead.p > _PLAUSIBLE:
+                    wishes.append((slot, lead.value))
+                    if lead.second_p > _PLAUSIBLE:
+                        wishes.append((slot, lead.second))
+            rows = catalogue.prefer(rows, wishes)
+            rows = catalogue.without(rows, state.offered[:-1]) or rows
+            rows = catalogue.prefer(rows, state.told.items())
+            # The user cannot object to a fact that the catalogue lacks.
+            for slot in self.domain.search:
+                rows = rows & catalogue.stating(slot) or rows
+        return catalogue.first(rows)
+
     def describe(
         self, situation: Situation, row: int, stated: Iterable[str], asked: Sequence[str] = ()
     ) -> Acts:
@@ -101,9 +124,11 @@ class ActionSet(ABC):
         columns, name = self.catalogue.columns, self.catalogue.names[row]
         acts = [Act("offer", NAME, name)]
         for slot in stated:
-            if (cell := columns[slot][row]) and slot not in asked:
-                wanted = situation.constraints.get(slot, "")
+            cell, wanted = columns[slot][row], situation.constraints.get(slot, DONTCARE)
+            if cell and slot not in asked:
                 acts.append(Act("inform", slot, wanted if wanted in cell else cell[0]))
+            elif wanted != DONTCARE and slot not in asked:
+                acts.append(Act(MISSING, slot, name))
         for slot in asked:
             if slot != NAME:
                 facts = [Act("inform", slot, value) for value in columns[slot][row]]

@@ -42,14 +42,19 @@ class CompositeActions(ActionSet):
         return moves
 
     def mask(self, situation: Situation) -> list[bool]:
-        """An action is allowed when there are values to fill it with."""
+        """An action needs values to fill it with. Details are told only if asked for."""
         constraints, found = situation.constraints, situation.matches.count > 0
         wanted = {slot for slot, value in constraints.items() if value != DONTCARE}
-        allowed = [True, *[found] * len(self._offers)]
+        tellable = {*self.domain.search, *situation.state.requested}
+        if not tellable.isdisjoint(self._shared):
+            tellable.add(self._shared[0])
+        allowed = [True, *[found and tellable.issuperset(facts) for facts in self._offers]]
         allowed += [wanted.issuperset(echoed) for _, echoed in self._questions]
         for slot in self.domain.search:
             lead = situation.leaders.get(slot, NO_LEADERS)
             allowed += (lead.second_p > 0, lead.p > 0, slot in wanted and not found)
+        # The paper's state omits the last action, so only the mask can keep it from being repeated.
+        allowed[self.index.get(situation.state.action, 0)] = False
         return allowed
 
     possible = mask
@@ -59,7 +64,7 @@ class CompositeActions(ActionSet):
         if self._shared and self._shared[0] in facts:
             neediest = max(self._shared, key=lambda slot: requested.get(slot, 0.0))
             facts = tuple(neediest if slot == self._shared[0] else slot for slot in facts)
-        return self.describe(situation, self.pick(situation, situation.matches.rows), (), facts)
+        return self.describe(situation, self.best_row(situation, situation.matches.rows), (), facts)
 
     def _request(self, slot: str, echoed: tuple[str, ...], situation: Situation) -> Acts:
         echoes = (Act("impl-conf", other, situation.constraints[other]) for other in echoed)

@@ -7,7 +7,7 @@ learning problem: the policy trains and serves under the same mask.
 from msgspec import Struct
 
 from dialogue.acts import DONTCARE, NAME
-from policies.actions.base import ActionSet
+from policies.actions.base import MOST_STATED, ActionSet
 from policies.situation import NO_LEADERS, Situation
 
 CLEAR = 0.9
@@ -45,21 +45,23 @@ def just_told(situation: Situation, slot: str) -> bool:
 
 
 def yielding(situation: Situation) -> list[str]:
-    """The constraints that an offer may break: doubtful ones, and ones already refused."""
-    refused = {(a.slot, a.value) for a in situation.state.system if a.kind == "canthelp"}
-    unrevised = refused <= situation.constraints.items()
+    """The constraints that an offer may break: doubtful ones, and ones just refused in vain."""
+    refused = _still_refused(situation)
     return [
         slot
-        for slot, value in situation.constraints.items()
-        if (unrevised and (slot, value) in refused and situation.state.repeats)
+        for slot in situation.constraints
+        if (slot in refused and situation.state.repeats)
         or (
             not just_told(situation, slot)
-            and (
-                situation.leaders.get(slot, NO_LEADERS).p < _DOUBTFUL
-                or (unrevised and (slot, value) in refused)
-            )
+            and (slot in refused or situation.leaders.get(slot, NO_LEADERS).p < _DOUBTFUL)
         )
     ]
+
+
+def _still_refused(situation: Situation) -> list[str]:
+    """The slots of the `canthelp` just said, if the user has changed none of them."""
+    refused = {act.slot: act.value for act in situation.state.system if act.kind == "canthelp"}
+    return list(refused) if refused.items() <= situation.constraints.items() else []
 
 
 def fits(actions: ActionSet, situation: Situation) -> bool:
@@ -150,8 +152,10 @@ def _allowed_replies(actions: ActionSet, situation: Situation, demands: Demands)
             firm = (pair for pair in situation.constraints.items() if pair[0] not in loose)
             closest = bool(loose and actions.catalogue.matching(firm))
             refused_twice = state.action == "canthelp" and state.repeats > 0
-            refuse = not (refused_twice and situation.constraints == state.constraints)
-    return [offer, alternative, closest, answer, staying, elsewhere, refuse]
+            refuse = not (refused_twice and _still_refused(situation))
+    crowded = len(actions.domain.search) > MOST_STATED and bool(state.told)
+    offers = [offer, offer and crowded, alternative, closest]
+    return [*offers, answer, staying, staying and crowded, elsewhere, refuse]
 
 
 def _has_unknown_value(actions: ActionSet, situation: Situation) -> bool:

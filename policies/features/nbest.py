@@ -3,8 +3,6 @@
 The paper gives the sizes of the blocks and not their contents, which are our reconstruction.
 """
 
-import math
-
 from dialogue.acts import BARE_USER_KINDS, DONTCARE, THIS, VALUED_USER_KINDS
 from dialogue.state import METHODS
 from policies.actions.composite import NAMED_DETAILS
@@ -58,5 +56,5 @@ class NBestFeatures(FeatureSet):
                 if key in self._indicators:
                     row[start + self._indicators[key]] = hypothesis.score
             start += len(self._indicators)
-        row[-1] = math.log1p(situation.matches.count) / math.log1p(self.domain.catalogue.size)
+        row[-1] = situation.matches.count / (situation.matches.count + 1)
         return row

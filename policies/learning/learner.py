@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from policies.features.base import FeatureSet
 from policies.learning.pool import Pool
-from policies.learning.recipes import Recipe
-from policies.networks import SharedSlots, perceptron
+from policies.networks import SharedSlots, SumOfParts, perceptron
+from policies.recipes import Recipe
 from policies.steps import Steps
 
 _SLOT_ACTIONS = 3
@@ -22,13 +22,15 @@ class Learner(ABC):
 
     def __init__(self, recipe: Recipe, features: FeatureSet, seed: int) -> None:
         self.recipe = recipe
-        self._features = features
+        self.features = features
         self._pool = Pool(recipe.pool_size, seed)
         with torch.random.fork_rng():
             torch.manual_seed(seed)
             self.networks = self.build_networks()
         parameters = [p for network in self.networks.values() for p in network.parameters()]
-        self._optimiser = torch.optim.Adam(parameters, fused=True)
+        self._optimiser = torch.optim.AdamW(
+            parameters, weight_decay=recipe.weight_decay, fused=True
+        )
 
     @abstractmethod
     def build_networks(self) -> dict[str, nn.Module]:
@@ -50,7 +52,7 @@ class Learner(ABC):
         if not len(steps):
             return
         for action, toll in self.recipe.tolls.items():
-            steps.rewards[steps.actions == self._features.actions.index[action]] -= toll
+            steps.rewards[steps.actions == self.features.actions.index[action]] -= toll
         self._pool.add(steps)
         self._optimiser.param_groups[0]["lr"] = self.recipe.rate(progress)
         for batch in self._pool.sample(self.recipe.batch_size, self.recipe.updates):
@@ -60,14 +62,15 @@ class Learner(ABC):
 
     def new_network(self) -> nn.Module:
         """A network with an output for each action."""
-        features, recipe = self._features, self.recipe
+        features, recipe = self.features, self.recipe
         outputs = len(features.actions.names)
         network: nn.Module
         if features.shared_shape:
             general = outputs - _SLOT_ACTIONS * len(features.domain.search)
             network = SharedSlots(features.shared_shape, recipe.hidden, (general, _SLOT_ACTIONS))
         else:
-            network = perceptron(features.size, *recipe.hidden, outputs)
+            summed = SumOfParts(features.actions.names)
+            network = perceptron(features.size, *recipe.hidden, summed.terms).append(summed)
         if recipe.initial_spread:
             for parameter in network.parameters():
                 nn.init.normal_(parameter, std=recipe.initial_spread)

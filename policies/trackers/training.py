@@ -49,10 +49,14 @@ class Batch(Struct):
     steps: list[_Step]
     unheard_weight: float
     """How much a goal that was never heard counts as "not stated"."""
+    weight: float
 
 
 def prepare(
-    domain: Domain, dialogues: Sequence[Sequence[LabelledTurn]], unheard_weight: float
+    domain: Domain,
+    dialogues: Sequence[Sequence[LabelledTurn]],
+    unheard_weight: float,
+    weight: float = 1.0,
 ) -> Batch:
     """Encode dialogues as serving would, but without dropping unlikely values."""
     dialogues = sorted(dialogues, key=len, reverse=True)
@@ -101,7 +105,7 @@ def prepare(
         request_rows = {key: row for row, key in enumerate(requests, 1)}
         for state in states:  # Serving keeps only beliefs above 0, and 0 marks a value as new.
             state.goals = {slot: dict.fromkeys(belief, 1.0) for slot, belief in state.goals.items()}
-    return Batch(steps, unheard_weight)
+    return Batch(steps, unheard_weight, weight)
 
 
 def fit(
@@ -115,7 +119,7 @@ def fit(
     random = Random(seed)
     for _ in range(epochs):
         for batch in random.sample(batches, len(batches)):
-            loss = _loss(network, batch)
+            loss = batch.weight * _loss(network, batch)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -17,13 +17,14 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
     round_size: int = 32
     """How many dialogues are played with the same weights."""
-    updates: int = 32
+    updates: int = 64
     """Gradient steps after each round."""
     batch_size: int = 64
     pool_size: int = 6000
     """How many turns the replay pool holds."""
     learning_rate: float = 0.001
     final_learning_rate: float = 0.0002
+    weight_decay: float = 0.0
     discount: float = 0.99
 
     first_epsilon: float = 0.5
@@ -33,9 +34,9 @@ class Recipe(Struct, frozen=True, kw_only=True):
 
     tolls: dict[str, float] = {}
     """What some actions cost beyond their turn, on the scale where success is 1."""
-    trace_decay: float = 0.5
+    trace_decay: float = 0.3
     """The λ of the returns. At 0 a target looks one turn ahead."""
-    entropy_bonus: float = 0.01
+    entropy_bonus: float = 0.02
     """A2C only."""
     target_period: int = 32
     """DQN only: the updates between copies to the target network."""
@@ -68,9 +69,13 @@ RECIPES = {
         tracker="focus",
         hidden=(100, 100),
         initial_spread=None,
-        pool_size=50_000,
-        batch_size=128,
+        pool_size=150_000,
+        batch_size=256,
         updates=16,
+        target_period=50,
+        final_learning_rate=0.00003,
+        weight_decay=0.5,
+        discount=0.95,
         first_epsilon=1.0,
         last_epsilon=0.1,
         exploring_share=0.5,
@@ -89,9 +94,10 @@ RECIPES = {
         learning_rate=0.0003,
         final_learning_rate=0.00003,
         first_epsilon=0.0,
+        trace_decay=0.5,
         entropy_bonus=0.002,
         # Simulated users never tire of hearing an item described again. Real ones do.
-        tolls={"restate": 0.005},
+        tolls={"restate": 0.005, "restate_probing": 0.005},
     ),
 }
 

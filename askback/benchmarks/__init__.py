@@ -1,0 +1,1 @@
+"""What `askback bench` measures."""

@@ -1,0 +1,55 @@
+"""What the default model's tracker, actions and learning each contribute."""
+
+from askback.experiments.benchmark import HEADLINE, headline
+from askback.experiments.runs import EAGER_TRACKED, FOCUS_A2C, Run
+from askback.experiments.study import Study
+from askback.experiments.tables import Results, success_and_reward, table
+
+_NOISIEST = ("CamRestaurants", "ser-45")
+_UNSEEN = tuple((domain, "pydial-3") for domain in ("DSTC3", "restaurants", "tourist"))
+_SETTINGS = (*HEADLINE, _NOISIEST, *_UNSEEN)
+
+_SYSTEMS = {
+    "handcrafted": ("focus", "summary", "rules"),
+    "eager": ("focus", "rich", "rules"),
+    EAGER_TRACKED: ("learned", "rich", "rules"),
+    FOCUS_A2C: ("focus", "rich", "A2C"),
+    "default": ("learned", "rich", "A2C"),
+}
+
+
+def _runs(real: bool) -> list[Run]:
+    return [
+        Run(system, _SETTINGS, 1000, 200_000 if system == FOCUS_A2C else 0, seed)
+        for system in _SYSTEMS
+        for seed in range(3)
+    ]
+
+
+def _tables(results: Results) -> list[str]:
+    rows = [
+        [
+            *parts,
+            headline(results, system),
+            *(success_and_reward(results.scores(system, s)) for s in (_NOISIEST, *_UNSEEN)),
+        ]
+        for system, parts in _SYSTEMS.items()
+    ]
+    header = [
+        "Tracker",
+        "Actions",
+        "Choice",
+        "Benchmark mean",
+        *map(", ".join, (_NOISIEST, *_UNSEEN)),
+    ]
+    return [table("From PyDial's rules to the default model", header, rows)]
+
+
+STUDY = Study(
+    "Ablation of the default model",
+    "Success % / reward: mean ± standard deviation over three seeds of 1,000 dialogues a cell. "
+    "No row trained against simulated users in any of these domains. A2C on the focus tracker "
+    "trains on 200,000 dialogues of the default model's curriculum.",
+    _runs,
+    _tables,
+)

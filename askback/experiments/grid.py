@@ -1,0 +1,58 @@
+"""Performs runs on all cores or on a Ray cluster, keeping each result as it comes."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from askback.experiments.runs import Result, Run, perform, run_key
+from askback.progress import Report
+from dialogue.errors import InputError
+
+
+def run_grid(
+    title: str, runs: Sequence[Run], data: Path | None, saved: Path, ray: str | None, report: Report
+) -> list[Result]:
+    """Results found in `saved` are not computed again, so an interrupted grid resumes."""
+    saved.mkdir(parents=True, exist_ok=True)
+    files = {run: saved / f"{run_key(run, data)}.json" for run in runs}
+    # The longest go first, so that no core idles at the end.
+    waiting = sorted(
+        (run for run in files if not files[run].exists()), key=lambda run: -run.train_dialogues
+    )
+    done = len(files) - len(waiting)
+    report(title, done, len(files))
+    if waiting:
+        for result in _on_ray(waiting, data, ray) if ray else _on_all_cores(waiting, data):
+            draft = files[result.run].with_suffix(".tmp")
+            draft.write_bytes(msgspec.json.encode(result))
+            draft.replace(files[result.run])
+            report(title, done := done + 1, len(files))
+    return [msgspec.json.decode(file.read_bytes(), type=Result) for file in files.values()]
+
+
+def _on_all_cores(runs: Sequence[Run], data: Path | None) -> Iterator[Result]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Ctrl-C is the parent's to handle: leaving the block ends the workers.
+    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    with multiprocessing.get_context("spawn").Pool(min(cores or 1, len(runs)), deaf) as pool:
+        yield from pool.imap_unordered(partial(perform, data=data), runs)
+
+
+def _on_ray(runs: Sequence[Run], data: Path | None, address: str) -> Iterator[Result]:
+    """Every node needs askback, and `data` at the same path."""
+    try:
+        import ray
+    except ImportError:
+        raise InputError('--ray needs the extra: pip install ".[ray]"') from None
+
+    with ray.init(address=address, log_to_driver=False):
+        task = ray.remote(perform)
+        pending = [task.remote(run, data) for run in runs]
+        while pending:
+            (finished,), pending = ray.wait(pending)
+            yield ray.get(finished)

@@ -1,0 +1,128 @@
+"""One run of an experiment: train a policy, or take a ready one, and test it."""
+
+import hashlib
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
+from askback.training.pretraining import train_on_focus
+from askback.training.rounds import Trainee
+from dialogue.domain import Domain
+from policies.manager import Manager
+from policies.models.folder import DEFAULT_POLICY, SHIPPED, ModelFolder
+from policies.models.policy import Policy, load_model, load_policy
+from policies.recipes import recipe_for
+from policies.rules.eager import Eager
+from simulator_client.environments import find_environment
+from simulator_client.evaluation import Scores, evaluate
+from simulator_client.runner import LocalPartner
+from simulator_client.simulation import Episode, Simulation
+
+FITTED = "fitted"
+"""The environment whose noise is fitted to the DSTC2 training calls."""
+EAGER_TRACKED = "eager-tracked"
+"""The `eager` rules on the default model's tracker."""
+FOCUS_A2C = "focus-a2c"
+"""The default model's actions and policy recipe on the focus tracker."""
+
+_CURVE_POINTS = 20
+
+Setting = tuple[str, str]
+"""A domain and an environment."""
+
+
+class Run(Struct, frozen=True):
+    system: str
+    """A policy's name, or `algorithm-features` for one to train in the first of `settings`."""
+    settings: tuple[Setting, ...]
+    """Where it is tested."""
+    test_dialogues: int
+    train_dialogues: int = 0
+    seed: int = 0
+
+
+class Result(Struct):
+    run: Run
+    scores: list[Scores]
+    """One for each setting."""
+    curve: list[tuple[int, float]] = []
+    """Success in per cent while training, exploration included, against dialogues played."""
+    training_seconds: float = 0.0
+    inputs: int = 0
+    parameters: int = 0
+
+
+def run_key(run: Run, data: Path | None) -> str:
+    """Changes with whatever would change the result, short of the code."""
+    if run.system in (DEFAULT_POLICY, EAGER_TRACKED):
+        inputs: object = load_model(_shipped().find(DEFAULT_POLICY)).digest
+    else:
+        inputs = run.train_dialogues and recipe_for(_parts(run)[1])
+    return hashlib.sha256(msgspec.json.encode([run, bool(data), inputs])).hexdigest()[:16]
+
+
+def perform(run: Run, data: Path | None) -> Result:
+    result = Result(run, [])
+    policy = _train(run, data, result) if run.train_dialogues else None
+    for setting in run.settings:
+        simulation = _simulation(setting, data)
+        partner = LocalPartner(_manager(run.system, policy, simulation.domain))
+        result.scores.append(evaluate(simulation, partner, run.test_dialogues, run.seed))
+    return result
+
+
+def _manager(system: str, trained: Policy | None, domain: Domain) -> Manager:
+    if system == EAGER_TRACKED:
+        rules = Eager(domain)
+        return Manager(load_model(_shipped().find(DEFAULT_POLICY)).tracker(domain), rules, rules)
+    return (trained or load_policy(system, _shipped())).manager(domain)
+
+
+def _train(run: Run, data: Path | None, result: Result) -> Policy:
+    if run.system == FOCUS_A2C:
+        return train_on_focus(data, run.train_dialogues, run.seed).model
+    algorithm, features = _parts(run)
+    simulation, began = _simulation(run.settings[0], data), time.process_time()
+    trainee = Trainee(recipe_for(features, algorithm), simulation, run.seed)
+    arenas = [trainee.arena(simulation)]
+    result.curve = _curve(trainee.train(run.train_dialogues, lambda: arenas))
+    result.training_seconds = time.process_time() - began
+    result.inputs = trainee.learner.features.size
+    result.parameters = sum(p.numel() for p in trainee.learner.networks["actor"].parameters())
+    return trainee.model
+
+
+def _curve(rounds: Iterable[list[Episode]]) -> list[tuple[int, float]]:
+    wins = [bool(e.outcome and e.outcome.success) for episodes in rounds for e in episodes]
+    step = max(1, len(wins) // _CURVE_POINTS)
+    return [(end, 100 * fmean(wins[end - step : end])) for end in range(step, len(wins) + 1, step)]
+
+
+def _parts(run: Run) -> tuple[str, str]:
+    algorithm, _, features = run.system.partition("-")
+    return ("a2c", "rich") if run.system == FOCUS_A2C else (algorithm, features)
+
+
+def _shipped() -> ModelFolder:
+    return ModelFolder(SHIPPED)
+
+
+def _simulation(setting: Setting, data: Path | None) -> Simulation:
+    domain, environment = setting
+    if environment == FITTED and data:
+        environment = f"fitted:{find_file(data, DSTC2_CALLS)}#train"
+    return Simulation(domain_or_stand_in(data, domain), find_environment(environment))
+
+
+def scaled(run: Run, scale: float) -> Run:
+    return replace(
+        run,
+        test_dialogues=max(1, round(run.test_dialogues * scale)),
+        train_dialogues=run.train_dialogues and max(1, round(run.train_dialogues * scale)),
+    )

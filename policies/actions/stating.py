@@ -1,0 +1,56 @@
+"""Which facts an offer states. A user can object only to what is said, and five slots is enough."""
+
+from dialogue.acts import DONTCARE, Acts
+from policies.actions.base import MOST_STATED, ActionSet
+from policies.situation import Situation
+
+# The chance that the user has a wish about a slot although we heard none, or heard "don't care".
+_UNHEARD_WISH, _MISHEARD_INDIFFERENCE = 0.12, 0.08
+
+
+def worth_stating(
+    actions: ActionSet, situation: Situation, row: int, probing: bool = False
+) -> list[str]:
+    """Search slots in order of need: the user's wishes, then the facts likeliest to displease."""
+    told, columns, search = situation.state.told, actions.catalogue.columns, actions.domain.search
+    wishes = [
+        slot
+        for slot, value in situation.constraints.items()
+        if value != DONTCARE and slot in search
+        and not (probing and told.get(slot) == value and value in columns[slot][row])
+    ]  # fmt: skip
+    rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
+    if len(wishes) + len(rest) > MOST_STATED:
+        rest.sort(key=lambda slot: _risk(actions, situation, row, slot), reverse=True)
+    return wishes + rest
+
+
+def _risk(actions: ActionSet, situation: Situation, row: int, slot: str) -> float:
+    catalogue = actions.catalogue
+    cell = catalogue.columns[slot][row]
+    rarity = 1 - len(catalogue.postings(slot)[cell[0]]) / catalogue.size
+    risk = _UNHEARD_WISH * rarity
+    for value, p in situation.state.goals.get(slot, {}).items():
+        against = _MISHEARD_INDIFFERENCE if value == DONTCARE else value not in cell
+        risk += p * (against - _UNHEARD_WISH * rarity)
+    return risk / 10 if situation.state.told.get(slot) in cell else risk
+
+
+def tell(
+    actions: ActionSet, situation: Situation, row: int, stated: list[str], asked: list[str]
+) -> Acts:
+    """Offer an item, answering what was `asked`, with as many of `stated` as there is room for."""
+    room = MOST_STATED
+    if crowding := [slot for slot in asked if slot in actions.domain.search]:
+        asked = [slot for slot in asked if slot not in crowding[MOST_STATED:]]
+        stated = [slot for slot in stated if slot not in crowding]
+        room = max(0, room - len(crowding))
+    acts, previous = actions.describe(situation, row, stated[:room], asked), situation.state.system
+    if len(acts) == len(previous) and room and set(acts) == set(previous):
+        # Users lose patience with the very same words: leave out the surest fact, or add one.
+        others = (
+            stated[1:]
+            or [s for s in worth_stating(actions, situation, row) if s not in asked + stated][:1]
+        )
+        acts = actions.describe(situation, row, others[:room], asked)
+    return acts
