@@ -28,11 +28,15 @@ class Topic(Struct, forbid_unknown_fields=True):
     waivers: Phrases = msgspec.field(default_factory=Phrases)
     labels: dict[str, str] = {}
     phrases: dict[str, str] = {}
+    phrases_for_people: dict[str, str] = {}
+    adjectives: dict[str, str] = {}
     names_kinds: bool = False
+    names_features: bool = False
 
 
 class Meanings(Struct, forbid_unknown_fields=True):
     equivalents: list[Phrases]
+    phrase_order: Phrases
     topics: list[Topic]
 
 
@@ -54,6 +58,8 @@ class Words(Struct, forbid_unknown_fields=True):
     ordinary: Phrases
     fillers: Phrases
     vague_nouns: Phrases
+    people: Phrases
+    prepositions: Phrases
     after_values: Phrases
     before_names: Phrases
     numbers: Phrases
@@ -73,3 +79,10 @@ CUES = _load("cues", Cues)
 MEANINGS = _load("meanings", Meanings)
 SLOT_NAMES = _load("slot_names", SlotNames)
 WORDS = _load("words", Words)
+
+_NO_TOPIC = Topic(Phrases())
+
+
+def topic_of(name: str) -> Topic:
+    """The first topic that has a slot name, given as words."""
+    return next((topic for topic in MEANINGS.topics if name in topic.names), _NO_TOPIC)

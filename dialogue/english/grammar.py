@@ -21,6 +21,20 @@ def listed(texts: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(texts[:-1])} {conjunction} {texts[-1]}"
 
 
+def joined_predicates(predicates: Sequence[str]) -> str:
+    """As in "allows pets but does not have wifi or a TV"."""
+    lacks = [text.removeprefix("does not ") for text in predicates if text.startswith("does not ")]
+    others = [text for text in predicates if not text.startswith("does not ")]
+    if not lacks:
+        return listed(others)
+    if all(text.startswith("have ") for text in lacks):
+        lacks[1:] = [text.removeprefix("have ") for text in lacks[1:]]
+    denial = f"does not {listed(lacks, 'or')}"
+    if others and not any(text.startswith("is not ") for text in others):
+        return f"{listed(others)} but {denial}"
+    return listed([*others, denial])
+
+
 def is_plural(noun: str) -> bool:
     head = noun.partition(" of ")[0].partition(" per ")[0]
     return head.endswith("s") and not head.endswith(("ss", "us", "is"))

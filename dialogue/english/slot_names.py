@@ -10,6 +10,7 @@ from dialogue.english.grammar import indefinite
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _SHORTEST_STEM = 3
 _LINKING_VERBS = {"is": "be", "has": "have", "have": "have", "with": "have"}
+_VERBS_BY_PARTICIPLE = {f"{verb.removesuffix('e')}ing": verb for verb in SLOT_NAMES.verbs}
 
 
 class Feature(Struct, frozen=True):
@@ -37,6 +38,8 @@ def feature(name: str, label: str = "") -> Feature:
         return _with_article(_LINKING_VERBS[first], rest)
     if first.endswith("s") and first[:-1] in SLOT_NAMES.verbs:
         return Feature(first[:-1], rest)
+    if rest and first in _VERBS_BY_PARTICIPLE:
+        return Feature(_VERBS_BY_PARTICIPLE[first], rest)
     if rest and "allowed" in (first, words[-1]):
         return Feature("allow", " ".join(word for word in words if word not in ("allowed", "for")))
     if rest and words[-1] in ("included", "available"):

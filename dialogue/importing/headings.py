@@ -26,7 +26,7 @@ def label(heading: str) -> str:
     text = " ".join(_WORD_BREAK.sub(" ", heading).replace("_", " ").rstrip("?:* ").split())
     if text.isupper() and len(text) > _LONGEST_ACRONYM:
         return text.lower()
-    return " ".join(word.lower() if word.istitle() else word for word in text.split())
+    return " ".join(w.lower() if w.istitle() or w[1:].islower() else w for w in text.split())
 
 
 def words(heading: str) -> list[str]:

@@ -1,5 +1,7 @@
 """Decide which terms are values, and of which slots."""
 
+import re
+
 from dialogue.acts import NAME
 from dialogue.english import WORDS
 from dialogue.parsing.context import Context
@@ -14,7 +16,9 @@ MAX_UNKNOWN_WORDS = 4
 MAX_UNKNOWN_LENGTH = 60
 MAX_ANSWER_WORDS = 4
 
+_YEAR = re.compile(r"(19|20)\d\d")
 _AFTER_VALUES = frozenset({PAUSE, *map(stem, WORDS.after_values)})
+_CURRENCIES = frozenset("$£€")
 _IN_NAMES = (Cue.UNKNOWN, Cue.NOTHING, Cue.VALUE, Cue.NUMBER, Cue.IT)
 _AROUND_ANSWERS = (Cue.PAUSE, Cue.NO, Cue.NOT, Cue.AUXILIARY, Cue.AGREE, "thankyou")
 
@@ -47,6 +51,8 @@ def _bind_value(terms: list[Term], index: int, words: list[str], context: Contex
     else:
         answers = term.cue == Cue.VALUE or _is_an_answer(terms, index, words)
         chosen = tuple(value for value in values if answers and value.slot == context.slot)
+        if not chosen and _is_a_year(terms, index, words):
+            chosen = term.values
     if chosen:
         term.cue, term.values = Cue.VALUE, chosen
     elif term.cue != Cue.VALUE:
@@ -71,6 +77,12 @@ def _mentions_beside(terms: list[Term], index: int) -> list[Term]:
             break
         beside.append(other)
     return [other for other in beside if other.slots]
+
+
+def _is_a_year(terms: list[Term], index: int, words: list[str]) -> bool:
+    """The 2021 of "a 2021 hatchback" needs no slot's name. "Under 2000" is likelier a price."""
+    is_amount = cue_at(terms, index - 1) == Cue.COMPARE or not _CURRENCIES.isdisjoint(words)
+    return _YEAR.fullmatch(words[terms[index].start]) is not None and not is_amount
 
 
 def _is_an_answer(terms: list[Term], index: int, words: list[str]) -> bool:

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from dialogue.acts import MISSING, NAME, Act, Acts
 from dialogue.domain import Domain
+from dialogue.english import topic_of
+from dialogue.english.slot_names import slot_words
 
 _AMOUNT = re.compile(r"\d+(?:\.\d+)?(\D*)")
 
@@ -24,6 +26,12 @@ class SlotKinds:
             if domain.is_yes_no(slot)
         }
         """How each yes/no slot spells its answers."""
+        self.features = frozenset(
+            slot
+            for slot in self.constraining
+            if topic_of(" ".join(slot_words(slot))).names_features
+        )
+        """The slots whose values are things that an item has, such as a pool."""
         self.units = {
             slot: unit
             for slot in domain.informable

@@ -99,10 +99,12 @@ class Lexicon:
             self._add_value(phrase, Candidate(slot, value, 1.0), plain)
 
     def _add_equivalents(self, slot: str, spellings: Spellings) -> None:
+        owners = dict(spellings)
         for phrase, value in spellings:
             for other in _EQUIVALENTS.get("".join(phrase), ()):
                 plain = self._cues.get("".join(other)) != Cue.SLOT
-                self._add_value(other, Candidate(slot, value, EQUIVALENT_SCORE), plain)
+                if owners.get(other, value) == value:  # A catalogue may tell the two apart.
+                    self._add_value(other, Candidate(slot, value, EQUIVALENT_SCORE), plain)
 
     def _add_parts(self, slot: str, spellings: Spellings) -> None:
         """Let "asian" stand for "asian fusion", and "8" for "8 GB"."""

@@ -85,7 +85,9 @@ class Sentence:
         value, stated = following.values[0], self._context.stated
         if self._cue(index - 1) == Cue.WITH or (value.slot, value.value) in stated:
             return True
-        corrects = value.slot in self._out.informs or (stated and not self._out.informs)
+        informs = self._out.informs
+        contradicts = self._context.confirming or any(slot == value.slot for slot, _ in stated)
+        corrects = value.slot in informs or (contradicts and not informs)
         return self._context.typed and not corrects
 
     def _agree(self, index: int, term: Term) -> None:
@@ -131,7 +133,9 @@ class Sentence:
             self._mood = "asking"
 
     def _there(self, index: int, term: Term) -> None:
-        checks = self._about_item and self._is_feature(next_term(self._terms, index, gap=1))
+        following, features = next_term(self._terms, index, gap=1), self._context.kinds.features
+        is_had = following and any(value.slot in features for value in following.values)
+        checks = self._about_item and (is_had or self._is_feature(following))
         self._mood = "checking" if checks else "wishing"
 
     def _auxiliary(self, index: int, term: Term) -> None:

@@ -7,9 +7,9 @@ from functools import lru_cache
 from dialogue.acts import COUNT, DONTCARE, EXCEPTION, MISSING, NAME, Act, Acts
 from dialogue.domain import Domain
 from dialogue.english import WORDS
-from dialogue.english.grammar import indefinite, listed
+from dialogue.english.grammar import indefinite, joined_predicates, listed
 from dialogue.spelling import NO, YES, fold
-from dialogue.wording.slots import Place, SlotWording
+from dialogue.wording.slots import Place, SlotWording, is_person
 
 LONG_DETAIL_WORDS = 9
 """A detail of this many words is likely a sentence of its own."""
@@ -27,6 +27,7 @@ Facts = dict[Place, list[str]]
 class Wording:
     def __init__(self, domain: Domain) -> None:
         self._noun = domain.description.noun
+        self._is_person = is_person(self._noun)
         self._greeting = domain.description.greeting or (
             f"Hello! I can help you find {indefinite(self._noun)}. What are you looking for?"
         )
@@ -74,8 +75,8 @@ class Wording:
 
     def _facts(self, values: dict[str, list[str]]) -> Facts:
         facts: Facts = defaultdict(list)
-        for slot, stated in values.items():
-            place, text = self._slots[slot].fact(stated)
+        for slot in sorted(values, key=lambda slot: self._slots[slot].rank):
+            place, text = self._slots[slot].fact(values[slot])
             facts[place].append(text)
         return facts
 
@@ -89,7 +90,8 @@ class Wording:
             parts.append(f"with {listed(facts[Place.WITH])}")
         clauses = [f"whose {text}" for text in facts[Place.PROPERTY]]
         if facts[Place.PREDICATE]:
-            clauses.insert(0, f"that {listed(facts[Place.PREDICATE])}")
+            pronoun = "who" if self._is_person else "that"
+            clauses.insert(0, f"{pronoun} {joined_predicates(facts[Place.PREDICATE])}")
         return " ".join([*parts, listed(clauses)]).rstrip()
 
     def _wish(self, acts: list[Act]) -> str:
@@ -138,13 +140,26 @@ class Wording:
             wording, text = self._slots[slot], listed(stated)
             if wording.is_yes_no and fold(text) in YES | NO:
                 predicates.append(wording.predicate(fold(text) in YES))
+            elif amount := wording.amount(text):
+                predicates.append(f"has {amount}")
             elif len(text.split()) < LONG_DETAIL_WORDS:
                 properties.append(f"{wording.label} {wording.copula} {text}")
             else:
                 passages.append(f"{wording.label} {wording.copula} as follows: {text}")
-        description = f"is {indefinite(self._describe(facts, self._item_noun))}" if facts else ""
         short = listed([*properties[:1], *(f"the {text}" for text in properties[1:])])
-        return [description, listed(predicates)], [short, *passages]
+        return self._predications(facts, predicates), [short, *passages]
+
+    def _predications(self, facts: Facts, predicates: list[str]) -> list[str]:
+        places = facts[Place.AFTER_NOUN]
+        are_places = all(text.partition(" ")[0] in WORDS.prepositions for text in places)
+        if are_places and not (facts[Place.NOUN] or facts[Place.AROUND_NOUN]):
+            # The noun would add nothing: "is in the north", not "is a hotel in the north".
+            pairs = (("is", " ".join(places)), ("has", listed(facts[Place.WITH])))
+            return [joined_predicates([*(f"{v} {text}" for v, text in pairs if text), *predicates])]
+        if self._is_person:  # Whom a second sentence could not call "it".
+            facts[Place.PREDICATE], predicates = predicates, []
+        description = indefinite(self._describe(facts, self._item_noun))
+        return [f"is {description}", joined_predicates(predicates)]
 
     def _missing(self, acts: list[Act]) -> str:
         name, slots = acts[0].value, [self._slots[act.slot] for act in acts]

@@ -65,3 +65,24 @@ CLINICS = build(
     ("Larch Dental", "Dentistry", "Wexcombe", ["English"], "no", "yes", "8-6", None),
     ("Tolliver Practice", "Neurology", "New Wexcombe", ["Polish"], "yes", "no", "10-4", None),
 )  # fmt: skip
+
+DOCTORS = build(
+    "doctor",
+    {
+        "name": "name", "gender": "search", "languages": "search", "insurance": "search",
+        "accepting_new_patients": "search", "years_of_experience": "detail",
+    },
+    ("Dr Mira Lind", "female", ["German", "English"], "public", "no", "1"),
+    ("Dr Jonas Kaya", "male", ["Turkish"], "private", "yes", "22"),
+)  # fmt: skip
+
+CARS = build(
+    "car",
+    {
+        "name": "name", "make": "search", "body_style": "search", "fuel": "search",
+        "transmission": "search", "condition": "search", "seats": "search", "year": "search",
+        "mileage": "detail",
+    },
+    ("Corva GT", "Okapi", "SUV", "electric", "manual", "used", "7+", "2021", "23,500"),
+    ("Brisa LX", "Norvik", "saloon", "diesel", "automatic", "new", "5", "2000", "12"),
+)  # fmt: skip

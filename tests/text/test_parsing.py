@@ -6,7 +6,7 @@ from dialogue.domain_folder import load_domain
 from dialogue.notation import to_short
 from dialogue.parsing import TextParser
 from dialogue.reading import ActReader
-from tests.text.catalogues import CLINICS, HOTELS, INNS, LAPTOPS, build
+from tests.text.catalogues import CARS, CLINICS, DOCTORS, HOTELS, INNS, LAPTOPS, build
 
 RESTAURANTS = load_domain("restaurants")
 OFFER = "offer(name=The Anchor) inform(area=north)"
@@ -157,6 +157,31 @@ def test_values_of_one_slot_compete():
     }
     corrected = scores(HOTELS, "north, no, south")
     assert corrected["inform(area=south)"] > 0.5 > corrected["inform(area=north)"]
+
+
+@pytest.mark.parametrize(
+    ("domain", "text", "expected"),
+    [
+        (HOTELS, "is there a gym?", "confirm(amenities=gym)"),
+        (HOTELS, "is there a cheap one?", "inform(pricerange=cheap)"),
+        (HOTELS, "which ones have parking?", "inform(has_parking=yes)"),
+        (DOCTORS, "does she take public insurance?", "confirm(insurance=public)"),
+        (DOCTORS, "does he speak German", "confirm(languages=German)"),
+        (DOCTORS, "how experienced is she?", "request(years_of_experience)"),
+        (DOCTORS, "who is accepting new patients?", "inform(accepting_new_patients=yes)"),
+        (CARS, "a 2021 five-seater", "inform(year=2021, seats=5)"),
+        (CARS, "a sedan for under 2000", "inform(body_style=saloon)"),
+        (CARS, "who makes it, and how many miles has it done?", "request(make) request(mileage)"),
+        (CARS, "no diesel", "deny(fuel=diesel)"),
+    ],
+)
+def test_follow_ups_to_an_offer(domain, text, expected):
+    assert_clearly(domain, text, "offer(name=x)", expected)
+
+
+def test_a_built_in_synonym_yields_to_a_value_of_that_spelling():
+    inns = build("inn", {"name": "name", "type": "search"}, ("a", "B&B"), ("b", "guesthouse"))
+    assert scores(inns, "a b&b please") == {"inform(type=B&B)": 1}
 
 
 def test_a_value_of_two_slots_is_settled_by_the_question_or_the_slots_name():

@@ -1,11 +1,12 @@
 import pytest
 
 from dialogue.acts import BARE_SYSTEM_KINDS, GREETING, Act
+from dialogue.domain import Slot
 from dialogue.domain_folder import load_domain
 from dialogue.english.grammar import indefinite
 from dialogue.reading import ActReader
 from dialogue.wording import Wording
-from tests.text.catalogues import CLINICS, HOTELS, INNS, LAPTOPS, build
+from tests.text.catalogues import CARS, CLINICS, DOCTORS, HOTELS, INNS, LAPTOPS, build
 
 ANCHOR = "offer(name=The Anchor) "
 
@@ -23,7 +24,7 @@ def say(domain, acts):
         ),
         (
             ANCHOR + "inform(p=yes, tel=555 0101)",
-            "The Anchor is a place to stay with free parking. The front desk number is 555 0101.",
+            "The Anchor has free parking. The front desk number is 555 0101.",
         ),
         (ANCHOR, "How about The Anchor?"),
         ("impl-conf(type=inn) request(grade)", "OK, you want an inn. How many stars?"),
@@ -44,10 +45,11 @@ def test_with_wording(acts, text):
     [
         ("request(pricerange)", "What price range would you like?"),
         ("request(stars)", "How many stars would you like?"),
+        ("request(type)", "What type of hotel would you like?"),
         ("request(petsallowed)", "Should it allow pets?"),
         (
             ANCHOR + "inform(type=guesthouse, amenities=pool, amenities=gym, wifi=0)",
-            "The Anchor is a guesthouse with pool and gym. It does not have wifi.",
+            "The Anchor is a guesthouse with a pool and a gym. It does not have wifi.",
         ),
         (
             ANCHOR + "inform(addr=1 Quay Lane, phone=555 0101)",
@@ -86,6 +88,60 @@ def test_without_wording(acts, text):
     assert say(HOTELS, acts) == text
 
 
+@pytest.mark.parametrize(
+    ("domain", "facts", "text"),
+    [
+        (HOTELS, "area=north", "is in the north area."),
+        (HOTELS, "area=north, wifi=1", "is in the north area and has wifi."),
+        (HOTELS, "wifi=0, has_parking=no", "does not have wifi or parking."),
+        (HOTELS, "wifi=0, petsallowed=true", "allows pets but does not have wifi."),
+        (
+            HOTELS,
+            "area=east, stars=3, pricerange=moderate, type=hostel",
+            "is a moderately priced 3-star hostel in the east area.",
+        ),
+        (
+            CARS,
+            "body_style=SUV, make=Okapi, fuel=electric, condition=used, transmission=manual",
+            "is a used electric Okapi SUV with manual transmission.",
+        ),
+        (CARS, "seats=7+", "has 7+ seats."),
+        (
+            CLINICS,
+            "city=Wexcombe, languages=French",
+            "is in Wexcombe. The languages include French.",
+        ),
+        (
+            DOCTORS,
+            "languages=German, accepting_new_patients=no, gender=female",
+            "is a female doctor who speaks German but does not accept new patients.",
+        ),
+        (DOCTORS, "years_of_experience=1", "has 1 year of experience."),
+    ],
+)
+def test_descriptions_need_no_wording(domain, facts, text):
+    assert say(domain, f"offer(name=x) inform({facts})") == f"x {text}"
+
+
+def test_a_phrase_that_was_written_is_kept_for_every_value():
+    slots = {"name": "name", "pricerange": Slot("search", phrase="at {value} prices")}
+    assert say(build("shop", slots, ("a", "cheap")), "canthelp(pricerange=cheap)") == (
+        "Sorry, I know of no shop at cheap prices."
+    )
+
+
+def test_a_person_is_not_called_it():
+    assert say(DOCTORS, "request(accepting_new_patients)") == (
+        "Should the doctor accept new patients?"
+    )
+
+
+@pytest.mark.parametrize("values", [("3 stars", "1 star"), ("3*", "4+"), ("★★", "★★★")])
+def test_stars_are_counted_however_they_are_written(values):
+    inns = build("inn", {"name": "name", "stars": "search"}, *zip("ab", values, strict=True))
+    assert say(inns, "request(stars)") == "How many stars would you like?"
+
+
 def test_a_guesthouse_is_not_called_a_hotel():
     assert "hotel" not in say(HOTELS, ANCHOR + "inform(area=north)")
 
@@ -122,6 +178,7 @@ def test_each_bare_act_has_its_own_text():
         ("inStock", "Should it be in stock?"),
         ("waterproof", "Should it be waterproof?"),
         ("outdoor_seating", "Should it have outdoor seating?"),
+        ("accepting_new_patients", "Should it accept new patients?"),
         ("speed_dial", "Should it have speed dial?"),
         ("breakfast_included", "Should it include breakfast?"),
     ],
