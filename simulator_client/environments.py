@@ -1,6 +1,7 @@
 """Named settings of user, noise and reward, so that results can be compared."""
 
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from dialogue.errors import InputError, unknown
-from simulator_client.habits import Habits
+from simulator_client.habits import PROFILES, Habits
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Positive = Annotated[int, Meta(ge=1, le=1000)]
@@ -19,8 +20,9 @@ _FITTED = "fitted:"
 
 class Environment(Struct, frozen=True, forbid_unknown_fields=True):
     user: Literal["default", "standard", "unfriendly"] = "default"
-    habits: dict[str, Probability | tuple[Probability, Probability]] = {}
-    """Overrides of the user's habits: a probability, or a range to draw it from."""
+    # Checked below: msgspec 0.23 crashes on a union of a bounded float and a tuple.
+    habits: dict[str, float | list[float]] = {}
+    """Overrides of the user's habits: a probability, or [least, most] to draw it from."""
     patience: tuple[Positive, Positive] = (5, 5)
     constraints: Positive = 3
     goals_from_rows: Probability = 0.0
@@ -50,8 +52,14 @@ class Environment(Struct, frozen=True, forbid_unknown_fields=True):
     success_reward: float = 20.0
     failure_reward: float = 0.0
 
+    def habit_ranges(self) -> dict[str, Sequence[float]]:
+        given = {n: c if isinstance(c, list) else (c, c) for n, c in self.habits.items()}
+        return {**PROFILES[self.user], **given}
+
     def __post_init__(self) -> None:
-        for name in self.habits:
+        for name, chances in self.habit_ranges().items():
+            if len(chances) != 2 or not 0 <= chances[0] <= chances[1] <= 1:
+                raise InputError(f"the habit {name} must be a probability, or [least, most]")
             if name not in Habits.__struct_fields__:
                 raise InputError(unknown("habit", name, Habits.__struct_fields__))
         if self.missing_rate > self.error_rate:

@@ -1,5 +1,6 @@
 """How a simulated user tends to behave: PyDial's decision probabilities."""
 
+from collections.abc import Sequence
 from random import Random
 
 from msgspec import Struct
@@ -76,5 +77,5 @@ PROFILES: dict[str, dict[str, Range]] = {
 }
 
 
-def draw_habits(ranges: dict[str, Range], random: Random) -> Habits:
+def draw_habits(ranges: dict[str, Sequence[float]], random: Random) -> Habits:
     return Habits(**{name: random.uniform(*bounds) for name, bounds in ranges.items()})

@@ -53,8 +53,8 @@ def invent_domain(random: Random) -> Domain:
 def invent_environment(random: Random, calls: str = "", split: str | None = None) -> Environment:
     """With `calls`, some environments have the errors of those real calls."""
     # Habits reach past the standard user's on both sides.
-    habits: dict[str, float | tuple[float, float]] = {
-        name: (low / 3, min(1.0, high * 1.3)) for name, (low, high) in PROFILES["standard"].items()
+    habits: dict[str, float | list[float]] = {
+        name: [low / 3, min(1.0, high * 1.3)] for name, (low, high) in PROFILES["standard"].items()
     }
     users = Environment(
         user=random.choice(("default", "standard", "standard")),

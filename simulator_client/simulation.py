@@ -13,7 +13,7 @@ from dialogue.utterance import Utterance
 from simulator_client.environments import Environment
 from simulator_client.fitted_noise import FittedNoise, fit_errors
 from simulator_client.goals import GoalMaker
-from simulator_client.habits import PROFILES, draw_habits
+from simulator_client.habits import draw_habits
 from simulator_client.judge import Outcome, is_served
 from simulator_client.noise import SHAPES, Noise, RankedNoise, TwoRateNoise, UniformNoise
 from simulator_client.user import User
@@ -32,10 +32,7 @@ class Simulation:
             environment.goals_from_rows,
             environment.unchecked_goals,
         )
-        self._habits = PROFILES[environment.user] | {
-            name: chance if isinstance(chance, tuple) else (chance, chance)
-            for name, chance in environment.habits.items()
-        }
+        self._habits = environment.habit_ranges()
 
     def start(self, seed: int, number: int) -> "Episode":
         """Each dialogue has its own generator, so it does not depend on those played beside it."""

@@ -1,0 +1,55 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+
+def askback(*arguments):
+    command = [sys.executable, "-m", "askback", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def test_pretraining_makes_a_model_for_any_domain(tmp_path, data):
+    askback("pretrain", "--name", "mine", "--data", data, "--scale", "0.01", "--models", tmp_path)
+    assert "Henderson" in (tmp_path / "mine" / "1.md").read_text()
+    printed = askback(
+        "evaluate",
+        "--policy",
+        "mine@1",
+        "--domain",
+        "tourist",
+        "--env",
+        "pydial-1",
+        "--models",
+        tmp_path,
+        "--json",
+    )
+    assert json.loads(printed)["success"] > 80
+
+
+def test_fine_tuning_starts_from_the_default_model(tmp_path):
+    askback(
+        "train", "--name", "tuned", "--domain", "tourist", "--dialogues", 256, "--models", tmp_path
+    )
+    printed = askback(
+        "evaluate", "--policy", "tuned", "--domain", "tourist", "--models", tmp_path, "--json"
+    )
+    assert json.loads(printed)["success"] > 95
+
+
+def test_evaluate_shows_dialogues():
+    printed = askback("evaluate", "--policy", "handcrafted", "--dialogues", 5, "--show", 2)
+    assert printed.count("Final goal") == 2
+
+
+def test_bench_sets_each_figure_beside_its_baseline():
+    if not (shutil.which("wrk") and shutil.which("redis-server")):
+        pytest.skip("needs wrk and redis-server")
+    printed = askback(
+        "bench", "latency", "sessions", "simulation", "--seconds", 1, "--repeats", 1, "--json"
+    )
+    rows = {row["work"]: row for row in json.loads(printed)["rows"]}
+    assert rows["Median latency for one client, Redis"]["theirs"][0] > 0
+    assert 200 < rows["A stored session after 8 turns, mean"]["ours"][0] <= 1400

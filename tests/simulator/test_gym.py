@@ -1,0 +1,40 @@
+import re
+import subprocess
+import sys
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from tests.conftest import ROOT
+
+ENVIRONMENT = "simulator_client.gym_env:askback/Dialogue-v0"
+
+
+@pytest.mark.parametrize("features", ["bs", "dip", "binaux", "nbest", "rich"])
+def test_it_passes_gymnasiums_checker(features):
+    check_env(gymnasium.make(ENVIRONMENT, features=features).unwrapped)
+
+
+def test_rewards_add_up_to_the_judges():
+    environment = gymnasium.make(ENVIRONMENT, domain="tourist", env="pydial-1", features="rich")
+    successes = 0
+    for seed in range(30):
+        _, info = environment.reset(seed=seed)
+        rewards, over = [], False
+        while not over:
+            _, reward, ended, cut, info = environment.step(info["action_mask"].argmax())
+            rewards.append(reward)
+            over = ended or cut
+        assert sum(rewards) == 20 * info["is_success"] - len(rewards)
+        successes += info["is_success"]
+    assert successes > 0
+
+
+def test_the_manuals_example_learns_with_an_outside_library():
+    manual = (ROOT / "docs" / "simulator.md").read_text()
+    (example,) = re.findall(r"```python\n(.*?)```", manual, re.S)
+    printed = subprocess.run(
+        [sys.executable, "-c", example], capture_output=True, check=True
+    ).stdout
+    assert float(printed.split()[-1]) > 8
