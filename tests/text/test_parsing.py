@@ -172,11 +172,16 @@ def test_values_of_one_slot_compete():
         (CARS, "a 2021 five-seater", "inform(year=2021, seats=5)"),
         (CARS, "a sedan for under 2000", "inform(body_style=saloon)"),
         (CARS, "who makes it, and how many miles has it done?", "request(make) request(mileage)"),
+        (CARS, "got any electric ones?", "inform(fuel=electric)"),
         (CARS, "no diesel", "deny(fuel=diesel)"),
     ],
 )
 def test_follow_ups_to_an_offer(domain, text, expected):
     assert_clearly(domain, text, "offer(name=x)", expected)
+
+
+def test_asking_for_something_unknown_is_not_indifference():
+    assert scores(CARS, "got any hovercraft?") == {}
 
 
 def test_a_built_in_synonym_yields_to_a_value_of_that_spelling():
