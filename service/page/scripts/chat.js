@@ -51,6 +51,7 @@ export class Chat {
   addReply(reply, noise) {
     const exchange = messages.lastElementChild;
     const isNewItem = reply.item && JSON.stringify(reply.item) !== JSON.stringify(this.#lastReply?.item);
+    if (isNewItem) messages.querySelectorAll("details").forEach((earlier) => (earlier.open = false));
     fill(
       exchange,
       exchange.firstChild,
@@ -70,9 +71,11 @@ export class Chat {
       exchange.ariaCurrent = number === turn ? "true" : null;
     });
     // Unlike scrollIntoView, this leaves the page itself where it is.
-    const { offsetTop, offsetHeight } = messages.children[turn];
-    const lowest = offsetTop + offsetHeight - messages.clientHeight;
-    messages.scrollTop = Math.min(offsetTop, Math.max(messages.scrollTop, lowest));
+    const exchange = messages.children[turn];
+    const fits = exchange.offsetHeight <= messages.clientHeight;
+    const top = (fits ? exchange : exchange.querySelector(".system")).offsetTop;
+    const lowest = exchange.offsetTop + exchange.offsetHeight - messages.clientHeight;
+    messages.scrollTop = Math.min(top, Math.max(messages.scrollTop, lowest));
   }
 
   /** Takes no messages until the next reply. Typing ahead still works. */

@@ -16,7 +16,9 @@ export function itemCard(domain, item) {
           element("div", element("dt", slotLabel(domain, slot)), element("dd", valueText(value))),
         ),
     );
-  return element("article.card", element("strong", item.name), facts("dl.tags", false), facts("dl.details", true));
+  const card = element("details", element("summary", item.name), facts("dl.tags", false), facts("dl.details", true));
+  card.open = true;
+  return element("article.card", card);
 }
 
 export function itemRow(domain, item, isOffered) {
