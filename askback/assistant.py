@@ -7,6 +7,7 @@ from typing import Unpack
 
 from dialogue.domain import Domain
 from dialogue.domain_folder import DEFAULT_DOMAIN, load_domain
+from dialogue.errors import InputError
 from dialogue.listening import Listener
 from dialogue.reply import ExplainedReply, Reply
 from dialogue.request import UserInput
@@ -43,18 +44,28 @@ class Assistant:
     def explain_turns(
         self, conversations: Sequence["Conversation"], inputs: Sequence[UserInput]
     ) -> list[ExplainedReply]:
-        """One turn in each of several conversations, which is faster than one at a time."""
+        """One turn in each of several conversations, which is faster than one at a time.
+
+        If any input is refused, no conversation changes.
+        """
+        if not (conversations or inputs):
+            return []
         turns = self._take_turns(conversations, inputs)
         return [explain(c.reply, self._manager, turns, i) for i, c in enumerate(conversations)]
 
     def _take_turns(
         self, conversations: Sequence["Conversation"], inputs: Sequence[UserInput]
     ) -> Turns:
-        states = [conversation.state for conversation in conversations]
+        own = {conversation for conversation in conversations if conversation._assistant is self}
+        if not len(own) == len(conversations) == len(inputs):
+            raise InputError("give one input each for different conversations of this assistant")
+        # Hearing can change a state, and a later input may yet be refused.
+        states = [copy.copy(conversation.state) for conversation in conversations]
         heard = list(map(self._listener.hear, map(_inputs.from_python, inputs), states))
         turns = self._manager.take_turns(states, heard)
-        for conversation in conversations:
-            conversation.reply = self._reply(conversation.reply.session, conversation.state)
+        for conversation, state in zip(conversations, states, strict=True):
+            conversation.state = state
+            conversation.reply = self._reply(conversation.reply.session, state)
         return turns
 
     def _reply(self, session: str, state: State) -> Reply:
@@ -63,6 +74,8 @@ class Assistant:
 
 
 class Conversation:
+    """One user's dialogue. `Assistant.start` makes it."""
+
     def __init__(self, assistant: Assistant, session: str) -> None:
         self._assistant = assistant
         self.state = State()
@@ -70,7 +83,7 @@ class Conversation:
         """The latest reply: at first, the greeting."""
 
     def turn(self, **said: Unpack[UserInput]) -> Reply:
-        """Takes `text`, `nbest`, `asr` and `system_acts` as the HTTP API does."""
+        """Takes `text`, `nbest`, `asr`, `system_acts` and `noise` as the HTTP API does."""
         self._assistant._take_turns([self], [said])
         return self.reply
 

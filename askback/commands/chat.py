@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 from askback.commands.options import DomainOption, ModelsOption, PolicyOption, UrlOption
@@ -37,6 +38,8 @@ def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
     from simulator_client.client import ServiceError
 
     interactive = sys.stdin.isatty()
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     with suppress(ImportError):  # Line editing, where there is any.
         import readline  # noqa: F401
     _show(reply)
@@ -44,7 +47,11 @@ def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
         try:
             text = input("> " if interactive else "")
         except (EOFError, KeyboardInterrupt):
+            if interactive:
+                print()  # The shell's prompt gets a line of its own.
             return
+        if interactive and not text.strip():
+            continue
         try:
             reply = answer(text)
         except (InputError, ServiceError) as error:
@@ -54,6 +61,7 @@ def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
 
 
 def _show(reply: "Reply") -> None:
-    options = f" [{' | '.join(reply.option_labels)}]" if reply.options else ""
+    is_unsaid = any(label not in reply.text for label in reply.option_labels)
+    options = f" [{' | '.join(reply.option_labels)}]" if is_unsaid else ""
     # Catalogue text must not be able to send escape codes to the terminal.
     print("".join(c if c.isprintable() else " " for c in reply.text + options), flush=True)
