@@ -78,13 +78,11 @@ function decision({ action, acts, action_scores: scores, allowed_actions: allowe
   // Q-values and logits have no fixed scale, so the bars span the scores on show.
   const [highest, lowest] = [open.at(0)?.[1], open.at(-1)?.[1]];
   const length = (score) => (highest > lowest ? Math.max(SHORTEST_BAR, (score - lowest) / (highest - lowest)) : 1);
-  const draw = (name, score, share) => {
-    const label = [element("code", name), name === action && element("span.badge", "chosen")];
-    return bar(label, share, name === action, score.toFixed(2));
-  };
+  const label = (name) => [element("code", name), name === action && element("span.badge", "chosen")];
+  const draw = (name, score, share) => bar(label(name), share, name === action, score.toFixed(2));
   return [
     !Object.hasOwn(scores, action) &&
-      element("p.reflex", element("code", action), element("span.badge", "chosen"), note("A reflex: it comes before any score.")),
+      element("div.reflex", label(action), note("A reflex: it comes before any score.")),
     element("ul", open.map(([name, score]) => draw(name, score, length(score)))),
     masked.length > 0 &&
       element(

@@ -1,0 +1,1 @@
+from tests.interfaces.serving import service_url  # noqa: F401
