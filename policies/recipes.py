@@ -97,7 +97,7 @@ RECIPES = {
         trace_decay=0.5,
         entropy_bonus=0.002,
         # Simulated users never tire of hearing an item described again. Real ones do.
-        tolls={"restate": 0.005, "restate_probing": 0.005},
+        tolls={"restate": 0.015, "restate_probing": 0.015},
     ),
 }
 

@@ -34,6 +34,8 @@ class Situation(Struct, gc=False):
     matches: Matches
     row: int
     """The row of the item under discussion, or -1."""
+    suits: bool
+    """Whether that item is among the matches."""
 
     def method(self) -> str:
         """The likeliest method other than "none", as PyDial reads it."""

@@ -58,7 +58,8 @@ class ActionSet(ABC):
         constraints = self.accept(leaders, evidence)
         matches = self.search.matches(tuple(sorted(constraints.items())))
         row = locate(self.catalogue, state.venue, state.row, constraints) if state.venue else -1
-        return Situation(state, evidence, leaders, constraints, matches, row)
+        suits = row >= 0 and bool(matches.rows & self.catalogue.only(row))
+        return Situation(state, evidence, leaders, constraints, matches, row, suits)
 
     def accept(self, leaders: dict[str, Leaders], evidence: Evidence) -> dict[str, str]:
         """PyDial's rule: a search slot's value counts once it beats "not stated" and chance."""

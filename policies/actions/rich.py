@@ -4,9 +4,11 @@ from functools import partial
 
 from dialogue.acts import ANYTHING_ELSE, DONTCARE, GOODBYE, GREETING, NAME, SAY_AGAIN, Act, Acts
 from dialogue.catalogue import Rows
+from dialogue.domain import Domain
 from dialogue.truth import is_true
 from policies.actions.base import MOST_STATED, ActionSet, Move
-from policies.actions.manners import CLEAR, allowed_actions, named_item, questions, yielding
+from policies.actions.demands import CLEAR, named_item, questions
+from policies.actions.manners import Manners, yielding
 from policies.actions.stating import tell, worth_stating
 from policies.evidence import Evidence
 from policies.options import popular_values
@@ -15,6 +17,10 @@ from policies.situation import Leaders, Situation, locate
 
 class RichActions(ActionSet):
     restarts = True
+
+    def __init__(self, domain: Domain) -> None:
+        super().__init__(domain)
+        self._manners = Manners(self)
 
     def list_moves(self) -> dict[str, Move]:
         """A probing reply skips wishes that were already echoed, to make room for other facts."""
@@ -34,7 +40,7 @@ class RichActions(ActionSet):
         return moves | self.slot_moves()
 
     def mask(self, situation: Situation) -> list[bool]:
-        return allowed_actions(self, situation)
+        return self._manners.allowed(situation)
 
     possible = mask
 
@@ -97,7 +103,14 @@ class RichActions(ActionSet):
         return self._offer_best(situation, rows)
 
     def answer(self, situation: Situation) -> Acts:
-        return tell(self, situation, situation.row, [], questions(situation))
+        """Say only what the user has just asked or talked about."""
+        mentioned = [slot for slot in situation.evidence.informed if slot in self.domain.search]
+        acts = tell(self, situation, situation.row, mentioned, questions(situation))
+        if situation.evidence.heard.typed and len(situation.evidence.confirmed) == 1:
+            ((slot, value),) = situation.evidence.confirmed
+            if cell := self.catalogue.columns[slot][situation.row]:
+                return (*acts, Act("affirm" if value in cell else "negate"))
+        return acts
 
     def restate(self, situation: Situation, probing: bool = False) -> Acts:
         """Describe the item again, with any answers, so that the user can object to it."""

@@ -1,6 +1,8 @@
 """Which facts an offer states. A user can object only to what is said, and five slots is enough."""
 
 from dialogue.acts import DONTCARE, Acts
+from dialogue.catalogue import Cell
+from dialogue.state import State
 from policies.actions.base import MOST_STATED, ActionSet
 from policies.situation import Situation
 
@@ -21,19 +23,17 @@ def worth_stating(
     ]  # fmt: skip
     rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
     if len(wishes) + len(rest) > MOST_STATED:
-        rest.sort(key=lambda slot: _risk(actions, situation, row, slot), reverse=True)
+        rest.sort(key=lambda slot: _risk(situation.state, slot, columns[slot][row]), reverse=True)
     return wishes + rest
 
 
-def _risk(actions: ActionSet, situation: Situation, row: int, slot: str) -> float:
-    catalogue = actions.catalogue
-    cell = catalogue.columns[slot][row]
-    rarity = 1 - len(catalogue.postings(slot)[cell[0]]) / catalogue.size
-    risk = _UNHEARD_WISH * rarity
-    for value, p in situation.state.goals.get(slot, {}).items():
+def _risk(state: State, slot: str, cell: Cell) -> float:
+    """Roughly, the chance that the user would object to this fact."""
+    risk = _UNHEARD_WISH
+    for value, p in state.goals.get(slot, {}).items():
         against = _MISHEARD_INDIFFERENCE if value == DONTCARE else value not in cell
-        risk += p * (against - _UNHEARD_WISH * rarity)
-    return risk / 10 if situation.state.told.get(slot) in cell else risk
+        risk += p * (against - _UNHEARD_WISH)
+    return risk / 10 if state.told.get(slot) in cell else risk
 
 
 def tell(

@@ -3,7 +3,7 @@
 import math
 
 from dialogue.acts import DONTCARE, EXCEPTION, NAME
-from policies.actions.manners import fits, named_item
+from policies.actions.demands import named_item
 from policies.features.base import FeatureSet, Vocabulary
 from policies.situation import NO_LEADERS, Situation
 
@@ -100,7 +100,7 @@ class RichFeatures(FeatureSet):
             weakest,
             constraints != state.constraints,
             situation.row >= 0,
-            fits(self.actions, situation),
+            situation.suits,
             len(state.offered) / 6,
             not self._details.isdisjoint(state.answered),
             max(state.requested.values(), default=0.0),

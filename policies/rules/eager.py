@@ -1,6 +1,6 @@
 """Rules over the rich actions: offer as soon as possible, and let the user correct the offer."""
 
-from policies.actions.manners import fits, named_item, questions
+from policies.actions.demands import named_item
 from policies.actions.rich import RichActions
 from policies.rules.base import Rules
 from policies.situation import Situation
@@ -10,13 +10,13 @@ class Eager(RichActions, Rules):
     tracker = "focus"
 
     def decide(self, situation: Situation) -> str:
-        narrowing, suits = situation.matches.narrowing, fits(self, situation)
+        narrowing, suits = situation.matches.narrowing, situation.suits
         most_telling = sorted(self.domain.search, key=lambda slot: -narrowing.get(slot, 0.0))
         urges = [
             ("describe_named", named_item(situation)[1] > 0.5),
             ("offer_alternative", suits and situation.evidence.kinds.get("reqalts", 0.0) > 0.5),
-            ("restate", suits and bool(questions(situation))),
             ("restate", suits),
+            ("answer", suits),
             *(
                 (action, True)
                 for action in ("offer", "offer_alternative", "offer_closest", "canthelp")

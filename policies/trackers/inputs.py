@@ -31,8 +31,8 @@ class Inputs(Struct):
 
     turns: list[float] = []
     values: list[float] = []
-    """A row for each value in `State.goals`, in order. It starts with this turn's mass on the
-    value and on its slot, and ends with its old belief, its slot's first row and its turn's row."""
+    """A row for each value in `State.goals`, in order. It ends with its old belief, its slot's
+    first row and its turn's row."""
     requests: list[float] = []
     """A row for each slot in `State.requested`. It ends with its old belief and its turn's row."""
 

@@ -33,26 +33,25 @@ class LearnedTracker:
 
     def __call__(self, states: Sequence[State], batch: Sequence[Evidence]) -> None:
         inputs = self._encoder.encode(states, batch)
-        turn_memory = [state.memory.get(_TURN) or bytes(MEMORY) for state in states]
-        value_memory = [
+        memories = [state.memory.get(_TURN) or bytes(MEMORY) for state in states]
+        memories += [
             state.memory.get(slot, b"").ljust(MEMORY * len(belief), b"\0")  # New values come last.
             for state in states
             for slot, belief in state.goals.items()
         ]
-        outputs = self._network(*tables(inputs), _unpack(turn_memory), _unpack(value_memory))
+        *outputs, new_memory = self._network(*tables(inputs), _unpack(memories))
 
-        methods, beliefs, wanted = (iter(output.tolist()) for output in outputs[:3])
-        turn_bytes, value_bytes = _pack(outputs[3]), _pack(outputs[4])
-        start = 0
+        methods, beliefs, wanted = [iter(output.tolist()) for output in outputs]
+        memory, start = _pack(new_memory), MEMORY * len(states)
         for position, state in enumerate(states):
             state.method = dict(zip(METHODS, next(methods), strict=True))
-            state.memory = {_TURN: turn_bytes[position * MEMORY : (position + 1) * MEMORY]}
+            state.memory = {_TURN: memory[position * MEMORY : (position + 1) * MEMORY]}
             state.requested = {
                 slot: p for slot in state.requested if (p := next(wanted)) > _NEGLIGIBLE_REQUEST
             }
             for slot in list(state.goals):
                 end = start + MEMORY * len(state.goals[slot])
-                _store(state, slot, beliefs, value_bytes[start:end])
+                _store(state, slot, beliefs, memory[start:end])
                 start = end
 
 

@@ -135,13 +135,13 @@ def _loss(network: TrackerNetwork, batch: Batch) -> Tensor:
     for step in batch.steps:
         old_beliefs = _carry(beliefs, step.earlier_values)[:, None]
         old_wanted = _carry(wanted, step.earlier_requests)[:, None]
-        methods, beliefs, wanted, turn_memory, value_memory = network(
+        methods, beliefs, wanted, memory = network(
             step.turns,
             torch.cat([step.values[:, :-3], old_beliefs, step.values[:, -2:]], 1),
             torch.cat([step.requests[:, :-2], old_wanted, step.requests[:, -1:]], 1),
-            turn_memory[: len(step.turns)],
-            _carry(value_memory, step.earlier_values),
+            torch.cat([turn_memory[: len(step.turns)], _carry(value_memory, step.earlier_values)]),
         )
+        turn_memory, value_memory = memory[: len(step.turns)], memory[len(step.turns) :]
         total = total + _goal_loss(step, beliefs, batch.unheard_weight)
         total = (
             total
