@@ -10,6 +10,7 @@ from policies.situation import NO_LEADERS, Situation
 
 NAMED_DETAILS = 4
 """The paper's count. Further details share the actions of the fourth."""
+_PLAUSIBLE, _SETTLED = 0.1, 0.85
 
 
 def _up_to_two(slots: tuple[str, ...]) -> list[tuple[str, ...]]:
@@ -42,17 +43,22 @@ class CompositeActions(ActionSet):
         return moves
 
     def mask(self, situation: Situation) -> list[bool]:
-        """An action needs values to fill it with. Details are told only if asked for."""
+        """No action without values to fill it with, unasked detail, or question that is settled."""
         constraints, found = situation.constraints, situation.matches.count > 0
         wanted = {slot for slot, value in constraints.items() if value != DONTCARE}
         tellable = {*self.domain.search, *situation.state.requested}
         if not tellable.isdisjoint(self._shared):
             tellable.add(self._shared[0])
         allowed = [True, *[found and tellable.issuperset(facts) for facts in self._offers]]
-        allowed += [wanted.issuperset(echoed) for _, echoed in self._questions]
-        for slot in self.domain.search:
-            lead = situation.leaders.get(slot, NO_LEADERS)
-            allowed += (lead.second_p > 0, lead.p > 0, slot in wanted and not found)
+        leaders = {slot: situation.leaders.get(slot, NO_LEADERS) for slot in self.domain.search}
+        unsure = {slot for slot, lead in leaders.items() if lead.p < _SETTLED or not found}
+        allowed += [slot in unsure and wanted.issuperset(echo) for slot, echo in self._questions]
+        for slot, lead in leaders.items():
+            allowed += (
+                slot in unsure and lead.second_p > _PLAUSIBLE,
+                slot in unsure and lead.p > _PLAUSIBLE,
+                slot in wanted and not found,
+            )
         # The paper's state omits the last action, so only the mask can keep it from being repeated.
         allowed[self.index.get(situation.state.action, 0)] = False
         return allowed

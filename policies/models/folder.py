@@ -2,8 +2,13 @@
 
 import os
 import re
+import time
 import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from filelock import FileLock
@@ -23,6 +28,8 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 _VERSION = re.compile(rf"[1-9][0-9]{{0,8}}|{CANDIDATE}[a-z0-9-]{{1,40}}")
 PROMOTIONS = "promoted.json"
+# A candidate is used for one round of training, and a draft for one write.
+_ABANDONED_AFTER_SECONDS = 3600
 
 
 class UnknownModelError(InputError):
@@ -40,7 +47,7 @@ class ModelPath(Struct, frozen=True):
 
 
 class _Promotions(Struct):
-    format: int
+    format: Literal[1]
     history: list[int]
     """Oldest first. The last one is served."""
 
@@ -94,11 +101,32 @@ class ModelFolder:
             _write_whole(path, archive)
         return ModelPath(name, str(version), path)
 
-    def publish_candidate(self, name: str, tag: str, archive: bytes) -> ModelPath:
-        """Share weights that are still in training. The caller deletes the file."""
-        path = self._home(name) / f"{CANDIDATE}{tag}.pt"
-        _write_whole(path, archive, durable=False)
-        return ModelPath(name, path.stem, path)
+    @contextmanager
+    def candidates(self, name: str) -> Iterator[Callable[[bytes], str]]:
+        """A function that shares weights in training, in place of the last, and labels them."""
+        home, prefix, rounds = self._home(name), CANDIDATE + uuid.uuid4().hex[:16], count()
+
+        def withdraw() -> None:
+            for path in home.glob(f"{prefix}-*.pt"):
+                path.unlink(missing_ok=True)
+
+        def share(archive: bytes) -> str:
+            withdraw()
+            version = f"{prefix}-{next(rounds)}"
+            _write_whole(home / f"{version}.pt", archive, durable=False)
+            return f"{name}@{version}"
+
+        try:
+            yield share
+        finally:
+            withdraw()
+
+    def prune(self) -> None:
+        """Remove what killed jobs left behind."""
+        for path in (*self.path.glob(f"*/{CANDIDATE}*.pt"), *self.path.glob("*/.*.tmp")):
+            with suppress(FileNotFoundError):  # Its job, or another pruner, came first.
+                if path.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+                    path.unlink()
 
     def promote(self, model: ModelPath) -> None:
         if model.version.startswith(CANDIDATE):
@@ -127,10 +155,11 @@ class ModelFolder:
             path = folder / name / PROMOTIONS
             try:
                 return msgspec.json.decode(path.read_bytes(), type=_Promotions).history
-            except FileNotFoundError:
+            except (FileNotFoundError, NotADirectoryError):
                 continue
-            except msgspec.DecodeError as error:
-                raise InputError(f"{name}/{PROMOTIONS} is unreadable: {error}") from None
+            except (OSError, ValueError) as error:
+                cause = error.strerror if isinstance(error, OSError) else error
+                raise InputError(f"{name}/{PROMOTIONS} is unreadable: {cause}") from None
         return []
 
     def _record(self, name: str, history: list[int]) -> None:

@@ -34,7 +34,7 @@ class TrackerNetwork(nn.Module):
         `memory` has a row for each turn and then for each value. Returns the beliefs in methods,
         values and requests, and the new memory.
         """
-        turn_memory, value_memory = memory.split([turns.size(0), values.size(0)])
+        turn_memory, value_memory = memory.split_with_sizes([turns.size(0), values.size(0)])
         turn = self.turn_in(turns).relu()
         turn_memory = self.turn_cell(turn, turn_memory)
         methods = self.method_out(turn_memory).softmax(1)
