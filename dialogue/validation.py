@@ -32,7 +32,7 @@ class Validator(Generic[_Shape]):
     def _explain(self, error: ValidationError) -> str:
         # Acts may be a list or a string, and the other reading's complaint is beside the point.
         errors = sorted(
-            error.errors(include_url=False),
+            error.errors(include_url=False, include_input=False),
             key=lambda e: (
                 e["type"] != "extra_forbidden",
                 e["type"] in ("list_type", "string_type") and _is_branch(e["loc"][-1]),

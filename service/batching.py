@@ -6,7 +6,7 @@ No turn waits for company: a batch is whatever arrived while the one before it w
 import asyncio
 from collections.abc import Sequence
 
-from service.guard import UNCHANGED
+from service.guard import UNCERTAIN, UNCHANGED
 from service.logs import log
 from service.problems import RefusalError
 from service.worker import Job, Worker
@@ -32,7 +32,11 @@ class Batcher:
 
     async def _drain(self) -> None:
         while self._queue:
-            await self._serve(self._next_batch())
+            batch = self._next_batch()
+            backlog = bool(self._queue)
+            await self._serve(batch)
+            if backlog:  # SQLite never yields, and finished replies and health checks are waiting.
+                await asyncio.sleep(0)
         self._running = None
 
     def _next_batch(self) -> list[Job]:
@@ -56,7 +60,7 @@ class Batcher:
             _refuse(waiting, RefusalError(503, f"the session store is unavailable; {UNCHANGED}"))
         except Exception:
             log.exception("a batch of turns failed")
-            _refuse(batch, RefusalError(500, "askback failed on this turn; see its log"))
+            _refuse(batch, RefusalError(500, f"askback failed; {UNCERTAIN}"))
         else:
             for job in overtaken:
                 job.attempts += 1

@@ -31,6 +31,8 @@ class ServedDomain:
         self.domain = load_domain(folder)
         self.listener = Listener(self.domain)
         self.presenter = Presenter(self.domain)
+        for slot in self.domain.informable:  # Or the first turn would index it while others wait.
+            self.domain.knows(slot, "")
 
     def read_signatures(self) -> list[Signature]:
         return [signature(self.folder / name) for name in (DESCRIPTION_FILE, CATALOGUE_FILE)]
@@ -63,12 +65,11 @@ class Domains:
                 fresh = await asyncio.to_thread(ServedDomain, served.folder)
                 if fresh.domain.name != name:
                     raise InputError("a domain can change its name only at a restart")
-            except InputError as error:
+            except Exception as error:
                 served.signatures = now
                 self._metrics.rejections.inc()
-                log.error(
-                    "a domain is rejected", extra={"fields": {"domain": name, "cause": str(error)}}
-                )
+                fields = {"domain": name, "cause": str(error)}
+                log.error("a domain is rejected", extra={"fields": fields})
             else:
                 self.served[name] = fresh
                 log.info("a domain is reloaded", extra={"fields": {"domain": name}})

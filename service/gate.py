@@ -1,5 +1,6 @@
 """What every request passes through: access checks, size limits, an id, a log line and metrics."""
 
+import asyncio
 import hmac
 import os
 import re
@@ -17,6 +18,7 @@ from service.settings import Settings
 MAX_BODY_BYTES = 128 * 1024
 MAX_BATCH_BYTES = 4 * 1024 * 1024
 MAX_BYTES_IN_FLIGHT = 32 * 1024 * 1024
+MAX_UPLOAD_SECONDS = 20
 
 _BATCH_PATHS = ("/turns", "/training/turns")
 _OPEN_PATHS = ("/healthz", "/readyz", "/")
@@ -92,8 +94,9 @@ class Gate:
         """False if the client left."""
         limit = MAX_BATCH_BYTES if path in _BATCH_PATHS else MAX_BODY_BYTES
         declared = int(headers.get(b"content-length", 0))
+        deadline = time.monotonic() + MAX_UPLOAD_SECONDS
         while max(declared, len(body)) <= limit:
-            message = await receive()
+            message = await (_before(deadline, receive) if body else receive())
             if message["type"] != "http.request":
                 return False
             chunk = message.get("body", b"")
@@ -111,9 +114,8 @@ class Gate:
         raise RefusalError(413, f"the body may have at most {limit} bytes")
 
     def _record(self, scope: Scope, request_id: bytes, status: int, seconds: float) -> None:
-        route = (
-            scope["route"].path if "route" in scope else "other"
-        )  # A template, with no id in it.
+        # A template, with no id in it.
+        route = scope["route"].path if "route" in scope else "other"
         self._metrics.latency(route, status).observe(seconds)
         if self._access_log:
             milliseconds = int(seconds * 1e5) / 100
@@ -122,3 +124,12 @@ class Gate:
                     time.time(), request_id.decode(), scope["method"], route, status, milliseconds
                 )
             )
+
+
+async def _before(deadline: float, receive: Receive) -> Message:
+    """The rest of a body. Stalled uploads would otherwise hold the bytes in flight for ever."""
+    try:
+        async with asyncio.timeout(deadline - time.monotonic()):
+            return await receive()
+    except TimeoutError:
+        raise RefusalError(408, f"the body must arrive in {MAX_UPLOAD_SECONDS} seconds") from None

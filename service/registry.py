@@ -2,15 +2,24 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from msgspec import Struct
 
 from dialogue.domain import Domain
 from dialogue.errors import InputError
 from policies.manager import Manager
-from policies.models.folder import DEFAULT_POLICY, PROMOTIONS, RULE_NAMES, ModelFolder
-from policies.models.policy import Policy, RulePolicy, load_model
-from service.domains import Signature, signature
+from policies.models.folder import (
+    DEFAULT_POLICY,
+    PROMOTIONS,
+    RULE_NAMES,
+    ModelFolder,
+    ModelPath,
+    UnknownModelError,
+)
+from policies.models.manifest import Needs
+from policies.models.policy import Model, Policy, RulePolicy, load_model
+from service.domains import Domains, Signature, signature
 from service.logs import log
 from service.metrics import Metrics
 
@@ -31,14 +40,24 @@ class _Loaded(Struct):
     path: str = ""
     signature: Signature = None
     agents: dict[str, tuple[Domain, Agent | str]] = {}
+    """By domain name: the domain as it then was, and its agent or why it has none."""
+
+    def is_current(self) -> bool:
+        return not self.path or signature(self.path) == self.signature
+
+    def knows(self, domain: Domain) -> bool:
+        return domain.name in self.agents and self.agents[domain.name][0] is domain
 
 
 class Registry:
-    def __init__(self, folder: ModelFolder, metrics: Metrics) -> None:
+    def __init__(self, folder: ModelFolder, domains: Domains, metrics: Metrics) -> None:
         self.folder = folder
+        self._domains = domains
         self._metrics = metrics
         self._loaded: dict[str, _Loaded] = {}
         self._histories: dict[str, tuple[str, Signature, list[int]]] = {}
+        self._missing: set[str] = set()
+        self._preparing = asyncio.Lock()
         # Off the event loop, and always the same thread, which keeps the allocator's memory flat.
         self._loader = ThreadPoolExecutor(max_workers=1)
 
@@ -48,9 +67,13 @@ class Registry:
             return await self._agent(reference, domain)
         refusal = None
         for version in reversed(self._history(reference)):
+            label = f"{reference}@{version}"
             try:
-                return await self._agent(f"{reference}@{version}", domain)
+                return await self._agent(label, domain)
             except InputError as error:
+                if isinstance(error, UnknownModelError) and label not in self._missing:
+                    self._missing.add(label)
+                    self._reject(f"{label} is promoted, and its file is gone")
                 refusal = refusal or error
         raise refusal or InputError(f"no version of {reference} is promoted; name one, with @")
 
@@ -77,53 +100,88 @@ class Registry:
         seen = signature(path)
         try:
             history = self.folder.history(name)
-        except (InputError, OSError) as error:
+        except InputError as error:
             if not known:
-                raise InputError(f"the promotions of {name} cannot be read: {error}") from None
+                raise
             history = known[2]
-            self._reject(error)
+            self._reject(str(error))
         self._histories[name] = path, seen, history
         return history
 
     async def _agent(self, label: str, domain: Domain) -> Agent:
-        loop, loaded = asyncio.get_running_loop(), self._loaded.get(label)
-        if loaded is None or (loaded.path and signature(loaded.path) != loaded.signature):
-            loaded = await loop.run_in_executor(self._loader, self._load, label, loaded)
+        loaded = self._loaded.get(label)
+        if not (loaded and loaded.is_current() and loaded.knows(domain)):
+            loaded = await self._prepare(label, domain)
         self._loaded.pop(label, None)
         self._loaded[label] = loaded  # The least recently used is first.
         if len(self._loaded) > _LOADED_POLICIES:
             del self._loaded[next(iter(self._loaded))]
-        if isinstance(loaded.policy, str):
-            raise InputError(loaded.policy)
-
-        made_for, agent = loaded.agents.get(domain.name, (None, ""))
-        if made_for is not domain:
-            agent = await loop.run_in_executor(self._loader, self._employ, loaded.policy, domain)
-            loaded.agents[domain.name] = domain, agent
+        _, agent = loaded.agents[domain.name]
         if isinstance(agent, str):
             raise InputError(agent)
         return agent
 
-    def _load(self, label: str, before: _Loaded | None) -> _Loaded:
-        if label in RULE_NAMES:
-            return _Loaded(RulePolicy(label))
-        file = self.folder.find(label)
+    async def _prepare(self, label: str, domain: Domain) -> _Loaded:
+        file = None if label in RULE_NAMES else self.folder.find(label)
+        in_loader = partial(asyncio.get_running_loop().run_in_executor, self._loader)
+        async with self._preparing:  # Whoever comes second finds the work done.
+            loaded = self._loaded.get(label)
+            if not (loaded and loaded.is_current()):
+                loaded = (
+                    await in_loader(self._load, file, loaded)
+                    if file
+                    else _Loaded(RulePolicy(label))
+                )
+            if not loaded.knows(domain):
+                agent = await in_loader(self._employ, loaded.policy, domain)
+                loaded.agents[domain.name] = domain, agent
+        return loaded
+
+    def _load(self, file: ModelPath, before: _Loaded | None) -> _Loaded:
         seen = signature(file.path)
         try:
             return _Loaded(load_model(file), str(file.path), seen)
-        except InputError as error:
-            reason = self._reject(error)
+        except Exception as error:
+            reason = self._reject(_reason(file.label, error))
             # A good file that was overwritten with a bad one goes on serving from memory.
             kept = before.policy if before and not isinstance(before.policy, str) else reason
             return _Loaded(kept, str(file.path), seen)
 
-    def _employ(self, policy: Policy, domain: Domain) -> Agent | str:
+    def _employ(self, policy: Policy | str, domain: Domain) -> Agent | str:
+        if isinstance(policy, str):
+            return policy
         try:
             return Agent(policy.label, policy.digest, policy.manager(domain))
-        except InputError as error:
-            return self._reject(error)
+        except Exception as error:
+            reason = _reason(policy.label, error)
+            return reason if self._is_for_another(policy, domain) else self._reject(reason)
 
-    def _reject(self, error: Exception) -> str:
+    def _is_for_another(self, policy: Policy, domain: Domain) -> bool:
+        """Whether it was laid out for another served domain, so that nothing is amiss."""
+        needs = policy.manifest.domain if isinstance(policy, Model) else None
+        return bool(
+            needs
+            and not _fits(needs, domain)
+            and any(_fits(needs, served.domain) for served in self._domains.served.values())
+        )
+
+    def _reject(self, reason: str) -> str:
         self._metrics.rejections.inc()
-        log.error("a model is rejected", extra={"fields": {"cause": str(error)}})
+        log.error("a model is rejected", extra={"fields": {"cause": reason}})
+        return reason
+
+
+def _reason(label: str, error: Exception) -> str:
+    """A foreign file can make torch raise anything."""
+    if isinstance(error, InputError):
         return str(error)
+    last_line = str(error).strip().rpartition("\n")[2]
+    return f"{label} is rejected: {type(error).__name__}: {last_line}"
+
+
+def _fits(needs: Needs, domain: Domain) -> bool:
+    try:
+        needs.check(domain)
+    except InputError:
+        return False
+    return True

@@ -30,7 +30,7 @@ class Runtime:
         self.store = open_store(settings.store)
         self.guard = Guard(self.store, self.metrics)
         self.domains = Domains(settings.domain, self.metrics)
-        self.registry = Registry(ModelFolder(settings.models), self.metrics)
+        self.registry = Registry(ModelFolder(settings.models), self.domains, self.metrics)
         self.worker = Worker(
             self.store, self.guard, self.domains, self.registry, self.metrics, settings.session_ttl
         )

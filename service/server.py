@@ -23,8 +23,9 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "timeout_graceful_shutdown": 8,
     # Longer than a proxy's idle time, so that it never sends down a connection being closed.
     "timeout_keep_alive": 75,
-    # Workers import torch before they answer the supervisor.
-    "timeout_worker_healthcheck": 60,
+    # Time to load torch's libraries, but no more: a worker that dies as it is asked takes this
+    # long to be replaced.
+    "timeout_worker_healthcheck": 15,
 }
 
 

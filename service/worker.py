@@ -14,7 +14,8 @@ from policies.models.folder import CANDIDATE, DEFAULT_POLICY
 from policies.presenting import explain, to_reply
 from policies.wire import Decision, pack
 from service.domains import Domains, ServedDomain
-from service.guard import UNCERTAIN, Guard
+from service.guard import UNCERTAIN, UNCHANGED, Guard
+from service.logs import log
 from service.metrics import Metrics
 from service.problems import RefusalError
 from service.registry import Agent, Registry
@@ -67,6 +68,7 @@ class _Opened(Struct):
 
 
 _Cast = tuple[ServedDomain, Agent]
+_Taken = tuple[_Opened, Reply, Write]
 
 
 class Worker:
@@ -89,18 +91,14 @@ class Worker:
     async def serve(self, jobs: Sequence[Job]) -> list[Job]:
         """Finishes the jobs, but for those returned: another replica's turn got there first."""
         stored = await self._guard(self._store.read([job.session_id for job in jobs]))
-        opened: list[_Opened] = []
-        replies: list[Reply] = []
-        for (served, agent, exploration), group in (await self._open(jobs, stored)).items():
-            opened += group
-            replies += self._compute(served, agent, exploration, group)
-        if not opened:
+        taken = await self._take(jobs, stored)
+        if not taken:
             return []
 
-        writes = [self._write(turn) for turn in opened]
+        writes = [write for _, _, write in taken]
         committed = await self._guard(self._store.commit(writes), UNCERTAIN)
         overtaken = []
-        for turn, reply, won in zip(opened, replies, committed, strict=True):
+        for (turn, reply, _), won in zip(taken, committed, strict=True):
             if won:
                 turn.job.finish(reply)
                 policy = "training" if turn.job.exploration else reply.policy
@@ -116,8 +114,25 @@ class Worker:
         served, agent = await self._cast(_choose(session, domain, policy, self._domains.first))
         _assign(session, served, agent)
         session.display = served.presenter.display(session.state)
-        await self._guard(self._store.commit([Write(session_id, b"", encode(session), self._ttl)]))
+        write = Write(session_id, b"", encode(session), self._ttl)
+        await self._guard.aside(lambda: self._store.commit([write]))
         return to_reply(session_id, session.policy, session.state, session.display)
+
+    async def _take(self, jobs: Sequence[Job], stored: Sequence[bytes | None]) -> list[_Taken]:
+        """Nothing is stored yet, so after a fault each turn can start again by itself."""
+        try:
+            groups = await self._open(jobs, stored)
+            return [turn for key, group in groups.items() for turn in self._compute(*key, group)]
+        except Exception:
+            if len(jobs) == 1:
+                log.exception("a turn failed")
+                jobs[0].finish(RefusalError(500, f"askback failed on this turn; {UNCHANGED}"))
+        return [
+            turn
+            for job, value in zip(jobs, stored, strict=True)
+            if not job.done.done()
+            for turn in await self._take([job], [value])
+        ]
 
     async def _open(
         self, jobs: Sequence[Job], stored: Sequence[bytes | None]
@@ -165,23 +180,22 @@ class Worker:
         agent: Agent,
         exploration: Exploration | None,
         group: list[_Opened],
-    ) -> list[Reply]:
+    ) -> list[_Taken]:
         states, heard = [turn.session.state for turn in group], [turn.heard for turn in group]
         turns = agent.manager.take_turns(states, heard, exploration or GREEDY)
-        replies = []
+        ttl = _TRAINING_TTL_SECONDS if exploration else self._ttl
+        taken = []
         for position, turn in enumerate(group):
             job, session = turn.job, turn.session
             session.display = served.presenter.display(session.state)
             session.remember(job.key, job.body)
             reply = to_reply(job.session_id, agent.label, session.state, session.display)
-            replies.append(explain(reply, agent.manager, turns, position) if job.explain else reply)
+            if job.explain:
+                reply = explain(reply, agent.manager, turns, position)
             if exploration:
                 job.decision = pack(turns.choices, position)
-        return replies
-
-    def _write(self, turn: _Opened) -> Write:
-        ttl = _TRAINING_TTL_SECONDS if turn.job.exploration else self._ttl
-        return Write(turn.job.session_id, turn.stamp, encode(turn.session), ttl)
+            taken.append((turn, reply, Write(job.session_id, turn.stamp, encode(session), ttl)))
+        return taken
 
 
 def _choose(

@@ -11,6 +11,7 @@ import httpx
 import msgspec
 
 from dialogue.domain import Description, Domain
+from dialogue.errors import InputError
 from dialogue.reply import ExplainedReply, Reply
 from dialogue.request import TurnRequest
 
@@ -42,9 +43,12 @@ class Client:
         if key := api_key or os.environ.get("ASKBACK_API_KEY"):
             headers["Authorization"] = f"Bearer {key}"
         url = url if "://" in url else f"http://{url}"
-        self._http = httpx.Client(
-            base_url=url, headers=headers, timeout=timeout, transport=transport
-        )
+        try:
+            self._http = httpx.Client(
+                base_url=url, headers=headers, timeout=timeout, transport=transport
+            )
+        except httpx.InvalidURL as error:
+            raise InputError(f"the service's URL is wrong: {error}") from None
         self._retries = retries
 
     def __enter__(self) -> Self:
@@ -136,13 +140,20 @@ class Client:
                 failure = ServiceError(0, f"no answer from {server}: {error}")
                 continue
             if response.is_success:
-                return msgspec.json.decode(response.content or b"null")
+                return _content(response)
             is_problem = response.headers.get("content-type") == "application/problem+json"
             detail = response.json()["detail"] if is_problem else response.reason_phrase
             failure = ServiceError(response.status_code, detail)
             if response.status_code not in _RETRIED_STATUSES:
                 break
         raise failure
+
+
+def _content(response: httpx.Response) -> Any:
+    try:
+        return msgspec.json.decode(response.content or b"null")
+    except msgspec.DecodeError:
+        raise ServiceError(response.status_code, "the answer is not JSON; check the URL") from None
 
 
 def _pause(attempt: int) -> None:

@@ -19,7 +19,7 @@ class RemotePartner:
     """Plays through the routes that any frontend uses."""
 
     def __init__(self, client: Client, domain: Domain, policy: str) -> None:
-        self.policy = policy
+        self._policy = policy
         self._client = client
         self._domain = domain.name
         self._reader = ActReader(domain)
@@ -45,7 +45,7 @@ class RemotePartner:
                 "session": f"{self._group}-{number}",
                 "turn": self._turn,
                 "domain": self._domain,
-                "policy": self.policy,
+                "policy": self._policy,
                 "nbest": [{"acts": to_json(g.acts), "score": g.score} for g in turn.nbest],
             }
             for number, turn in zip(dialogues, heard, strict=True)

@@ -56,5 +56,8 @@ def promote(
 def rollback(name: str, models: ModelsOption = None) -> None:
     """Go back to the version that was promoted before this one."""
     from policies.models.folder import ModelFolder
+    from policies.models.policy import load_model
 
-    print(f"{ModelFolder(models).roll_back(name).label} is promoted")
+    folder = ModelFolder(models)
+    load_model(folder.previous(name))
+    print(f"{folder.roll_back(name).label} is promoted")

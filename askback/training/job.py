@@ -1,9 +1,9 @@
 """The training job: learn, evaluate, publish, and promote unless that would be a step back."""
 
 import time
-import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -57,6 +57,7 @@ def run_job(
 ) -> Result:
     """With a client, the episodes are played against that service, which must share `folder`."""
     check_name(plan.name)
+    folder.prune()
     trainee = _enrol(plan, simulation, folder)
     with _arenas(plan, trainee, simulation, folder, client) as arenas:
         played = 0
@@ -67,7 +68,7 @@ def run_job(
     scores = _test(trainee.model, simulation, plan.seed)
     trainee.model.manifest.recipe |= {"command": plan.command, "dialogues": plan.dialogues}
     results = {f"{simulation.domain.name}, {Path(plan.environment).name}": scores}
-    held_back = "" if plan.force else _objection(plan, scores, simulation, folder)
+    held_back = "" if plan.force else _objection(plan, trainee.model, scores, simulation, folder)
     model = publish(trainee, plan.name, folder, results)
     if not held_back:
         folder.promote(model)
@@ -110,24 +111,17 @@ def _arenas(
     plan: Plan, trainee: Trainee, simulation: Simulation, folder: ModelFolder, client: Client | None
 ) -> Iterator[Iterator[Arena]]:
     """Where to play each round. A service gets each round's weights as a candidate file."""
-    candidates: list[Path] = []
+    if not client:
+        yield repeat(trainee.arena(simulation))
+        return
 
-    def local() -> Iterator[Arena]:
-        arena = trainee.arena(simulation)
+    def remote(share: Callable[[bytes], str]) -> Iterator[Arena]:
         while True:
-            yield arena
-
-    def remote(client: Client) -> Iterator[Arena]:
-        partner = TrainingPartner(client, simulation.domain, plan.name)
-        while True:
-            candidate = folder.publish_candidate(plan.name, uuid.uuid4().hex, trainee.archive())
-            candidates.append(candidate.path)
-            partner.policy = candidate.label
-            yield simulation, partner
-            candidates.pop().unlink(missing_ok=True)
+            yield simulation, TrainingPartner(client, simulation.domain, share(trainee.archive()))
 
     try:
-        yield remote(client) if client else local()
+        with folder.candidates(plan.name) as share:
+            yield remote(share)
     except ServiceError as error:
         if error.status == 404:
             raise InputError(
@@ -140,9 +134,6 @@ def _arenas(
                 f"the service does not see {folder.path}; give both the same --models"
             ) from None
         raise
-    finally:
-        for path in candidates:
-            path.unlink(missing_ok=True)
 
 
 def _test(model: Model, simulation: Simulation, seed: int) -> Scores:
@@ -151,15 +142,19 @@ def _test(model: Model, simulation: Simulation, seed: int) -> Scores:
     )
 
 
-def _objection(plan: Plan, scores: Scores, simulation: Simulation, folder: ModelFolder) -> str:
+def _objection(
+    plan: Plan, new: Model, scores: Scores, simulation: Simulation, folder: ModelFolder
+) -> str:
     """Why the promoted version should stay. It plays the same users as the new one did."""
-    if folder.promoted(plan.name) is None:
-        return ""
     try:
+        if folder.promoted(plan.name) is None:
+            return ""
         served = load_model(folder.find(plan.name))
         theirs = _test(served, simulation, plan.seed)
     except InputError as error:
         return f"it cannot be compared with the promoted version: {error}"
+    if new.manifest.domain and not served.manifest.domain:
+        return f"{served.label} fits any domain, and this one only {new.manifest.domain.name}"
     if theirs.reward > scores.reward:
         return f"{served.label} has the higher reward, {theirs.reward:.2f}"
     return ""

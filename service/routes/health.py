@@ -21,7 +21,7 @@ async def alive() -> dict[str, str]:
 async def ready(request: Request) -> dict[str, str]:
     """Whether a turn would be served: the store takes writes, and the default policy is loaded."""
     runtime = runtime_of(request)
-    await runtime.guard(runtime.store.check())
+    await runtime.guard.aside(runtime.store.check)
     try:
         await runtime.registry.find(
             DEFAULT_POLICY, runtime.domains.get(runtime.domains.first).domain

@@ -24,6 +24,7 @@ _MEANINGS = {
     400: "The Host is not allowed",
     401: "The key is missing or wrong",
     404: "There is no such thing",
+    408: "The body came too slowly",
     409: "It conflicts with the session, or the stored session cannot be read",
     410: "The session is gone",
     413: "The body is too large",
@@ -87,5 +88,5 @@ def may_fail(*statuses: int) -> dict[int | str, dict[str, Any]]:
     content = {MEDIA_TYPE: {"schema": {"$ref": SCHEMAS + "Problem"}}}
     return {
         status: {"description": _MEANINGS[status], "content": content}
-        for status in (400, 401, 413, 415, *statuses)
+        for status in (400, 401, 408, 413, 415, *statuses)
     }

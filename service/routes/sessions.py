@@ -53,7 +53,7 @@ async def start_session(request: Request) -> Response:
 async def read_session(request: Request) -> Response:
     """The belief and the latest reply."""
     runtime, name = runtime_of(request), session_id(request)
-    (stored,) = await runtime.guard(runtime.store.read([name]))
+    (stored,) = await runtime.guard.aside(lambda: runtime.store.read([name]))
     if stored is None:
         raise RefusalError(404, _NO_SESSION)
     session = decode(stored)
@@ -72,7 +72,7 @@ async def read_session(request: Request) -> Response:
 )
 async def delete_session(request: Request) -> Response:
     """Forget a session."""
-    runtime = runtime_of(request)
-    if not await runtime.guard(runtime.store.delete(session_id(request)), "try again"):
+    runtime, name = runtime_of(request), session_id(request)
+    if not await runtime.guard.aside(lambda: runtime.store.delete(name), "try again"):
         raise RefusalError(404, _NO_SESSION)
     return Response(status_code=204)

@@ -11,6 +11,7 @@ from dialogue.reply import ExplainedReply, Reply
 from dialogue.request import TurnRequest
 from dialogue.validation import Validator
 from policies.choices import Exploration
+from service.gate import MAX_BODY_BYTES
 from service.problems import RefusalError
 from service.routes.lean import (
     SESSION_ID,
@@ -138,6 +139,8 @@ def _submit(
     jobs: list[Job | Failure] = []
     for written in turns:
         try:
+            if len(written) > MAX_BODY_BYTES:
+                raise InputError(f"a turn may have at most {MAX_BODY_BYTES} bytes")
             turn: Any = _batch_turns.from_json(bytes(written))
         except InputError as error:
             jobs.append(Failure(RefusalError(422, str(error)).problem))

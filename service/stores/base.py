@@ -8,6 +8,9 @@ from msgspec import Struct
 STAMP_BYTES = 16
 """Every value begins with this many bytes that no other value of its session began with."""
 
+TIMEOUT_SECONDS = 1.4
+"""A call that takes longer is cancelled."""
+
 
 class Write(Struct, gc=False):
     session: str

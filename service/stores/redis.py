@@ -1,18 +1,20 @@
 """Sessions in Redis or Valkey: one server, or a cluster."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException, RedisError
+from redis.exceptions import RedisClusterException, RedisError, ResponseError
 
 from dialogue.errors import InputError
-from service.stores.base import STAMP_BYTES, Write
+from service.stores.base import STAMP_BYTES, TIMEOUT_SECONDS, Write
 
 _PREFIX = "askback:session:"
+# A cluster client looks for a hung node's successor only if its own timeout ends the wait.
+_NODE_TIMEOUT_SECONDS = TIMEOUT_SECONDS * 0.75
 
 # An argument packs the ttl, the length of the stamp to replace, that stamp, and the new value.
 _COMMIT = f"""
@@ -41,11 +43,18 @@ class RedisStore:
     def __init__(self, url: str) -> None:
         self._url = url
         try:
-            self._single: Any = Redis.from_url(url, retry=Retry(NoBackoff(), 0))
-        except ValueError:
+            # The caller keeps the time. On Python 3.11 redis-py's timer can swallow a cancellation.
+            self._single: Any = Redis.from_url(
+                url, retry=Retry(NoBackoff(), 0), socket_timeout=None
+            )
+            pool: Any = self._single.connection_pool
+            connection = pool.make_connection()  # It checks the options, and opens nothing.
+        except (ValueError, TypeError, RedisError):
             raise InputError(
-                "the store's URL is not redis://[:password@]host[:port][/db]"
+                "the store's URL is not redis://[:password@]host[:port][/db], or has a bad option"
             ) from None
+        if connection.encoder.decode_responses:
+            raise InputError("sessions are binary: take decode_responses out of the store's URL")
         self._client: Any = None
         self._connecting = asyncio.Lock()
 
@@ -60,8 +69,8 @@ class RedisStore:
         client = self._client or await self._connect()
         keys = [_PREFIX + write.session for write in writes]
         if client is self._single:
-            done = await client.eval(_COMMIT, len(keys), *keys, *map(_argument, writes))
-            return list(map(bool, done))
+            script = client.eval(_COMMIT, len(keys), *keys, *map(_argument, writes))
+            return list(map(bool, await self._write(script)))
         # A script may touch only one hash slot, so each write gets its own.
         pipeline = client.pipeline()
         for key, write in zip(keys, writes, strict=True):
@@ -70,14 +79,14 @@ class RedisStore:
 
     async def delete(self, session: str) -> bool:
         client = self._client or await self._connect()
-        return bool(await client.delete(_PREFIX + session))
+        return bool(await self._write(client.delete(_PREFIX + session)))
 
     async def check(self) -> None:
         client = self._client or await self._connect()
         if client is not self._single:
             await client.ping(target_nodes=RedisCluster.PRIMARIES)
         # A replica, or a server out of memory, answers PING but takes no write.
-        await client.set("askback:ready", 1, ex=1)
+        await self._write(client.set("askback:ready", 1, ex=1))
 
     async def sweep(self) -> None:
         """Redis does it by itself."""
@@ -87,11 +96,24 @@ class RedisStore:
         if self._client is not None:
             await self._client.aclose()
 
+    async def _write(self, command: Awaitable[Any]) -> Any:
+        try:
+            return await command
+        except ResponseError:
+            # After a failover the address leads to the new primary, but open connections do not.
+            await self._single.connection_pool.disconnect(inuse_connections=False)
+            raise
+
     async def _connect(self) -> Any:
         async with self._connecting:
             if self._client is None:
                 if (await self._single.info("cluster")).get("cluster_enabled"):
-                    self._client = RedisCluster.from_url(self._url, retry=Retry(NoBackoff(), 0))
+                    self._client = RedisCluster.from_url(
+                        self._url,
+                        retry=Retry(NoBackoff(), 0),
+                        socket_timeout=_NODE_TIMEOUT_SECONDS,
+                        socket_connect_timeout=_NODE_TIMEOUT_SECONDS,
+                    )
                 else:
                     self._client = self._single
         return self._client

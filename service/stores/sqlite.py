@@ -31,7 +31,8 @@ PRAGMA user_version = {_FORMAT};
 """
 _READ = "SELECT CAST(value AS BLOB) FROM sessions WHERE id = ? AND expires > ?"
 _CREATE = """INSERT INTO sessions VALUES (?, ?, ?)
-ON CONFLICT DO UPDATE SET expires = excluded.expires, value = excluded.value WHERE expires <= ?"""
+ON CONFLICT (id) DO UPDATE SET expires = excluded.expires, value = excluded.value
+WHERE expires <= ?"""
 _REPLACE = f"""UPDATE sessions SET expires = ?, value = ?
 WHERE id = ? AND substr(value, 1, {STAMP_BYTES}) = ?"""
 _SWEEP = f"""DELETE FROM sessions
@@ -86,6 +87,8 @@ class SqliteStore:
             await asyncio.sleep(_LOCK_WAIT_SECONDS)
         while await self._transact("BEGIN IMMEDIATE", _return_free_pages):
             await asyncio.sleep(_LOCK_WAIT_SECONDS)
+        # The file shrinks only at a checkpoint, and an idle service would never reach one.
+        await self._transact("PRAGMA wal_checkpoint(TRUNCATE)", lambda _: None)
 
     async def close(self) -> None:
         if self._connection:
@@ -96,12 +99,12 @@ class SqliteStore:
             "BEGIN IMMEDIATE", lambda db: db.execute(statement, values).rowcount
         )
 
-    async def _transact(self, begin: str, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    async def _transact(self, first: str, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
         """Waits for the lock for as long as the caller lets it."""
         while True:
             try:
                 with self._connection or self._connect() as database:
-                    database.execute(begin)
+                    database.execute(first).fetchall()
                     return work(database)
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
