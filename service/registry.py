@@ -23,7 +23,8 @@ from service.domains import Domains, Signature, signature
 from service.logs import log
 from service.metrics import Metrics
 
-_LOADED_POLICIES = 12
+_SPARE_POLICIES = 12
+"""How many stay loaded beside those that a bare name leads to."""
 
 
 class Agent(Struct, eq=False):
@@ -56,6 +57,7 @@ class Registry:
         self._metrics = metrics
         self._loaded: dict[str, _Loaded] = {}
         self._histories: dict[str, tuple[str, Signature, list[int]]] = {}
+        self._tried: dict[tuple[str, str], list[str]] = {}
         self._missing: set[str] = set()
         self._preparing = asyncio.Lock()
         # Off the event loop, and always the same thread, which keeps the allocator's memory flat.
@@ -65,9 +67,10 @@ class Registry:
         """The agent for `name@version`, or for the last promoted version of `name` that works."""
         if "@" in reference or reference in RULE_NAMES:
             return await self._agent(reference, domain)
-        refusal = None
-        for version in reversed(self._history(reference)):
-            label = f"{reference}@{version}"
+        refusal, history = None, self._history(reference)
+        tried = self._tried[reference, domain.name] = []
+        for version in reversed(history):
+            tried.append(label := f"{reference}@{version}")
             try:
                 return await self._agent(label, domain)
             except InputError as error:
@@ -114,8 +117,6 @@ class Registry:
             loaded = await self._prepare(label, domain)
         self._loaded.pop(label, None)
         self._loaded[label] = loaded  # The least recently used is first.
-        if len(self._loaded) > _LOADED_POLICIES:
-            del self._loaded[next(iter(self._loaded))]
         _, agent = loaded.agents[domain.name]
         if isinstance(agent, str):
             raise InputError(agent)
@@ -125,6 +126,7 @@ class Registry:
         file = None if label in RULE_NAMES else self.folder.find(label)
         in_loader = partial(asyncio.get_running_loop().run_in_executor, self._loader)
         async with self._preparing:  # Whoever comes second finds the work done.
+            self._evict()
             loaded = self._loaded.get(label)
             if not (loaded and loaded.is_current()):
                 loaded = (
@@ -136,6 +138,11 @@ class Registry:
                 agent = await in_loader(self._employ, loaded.policy, domain)
                 loaded.agents[domain.name] = domain, agent
         return loaded
+
+    def _evict(self) -> None:
+        needed = set(RULE_NAMES).union(*self._tried.values())
+        for label in [label for label in self._loaded if label not in needed][:-_SPARE_POLICIES]:
+            del self._loaded[label]
 
     def _load(self, file: ModelPath, before: _Loaded | None) -> _Loaded:
         seen = signature(file.path)
