@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from dialogue.acts import DONTCARE, MISSING, NAME, THIS, Act, Acts, Heard, NBest
 
+CERTAIN = 0.9999
+"""A score this high suggests a frontend that gives no real confidences."""
 QUESTION = "question"
 """Stands among the methods for a hypothesis that only asks something."""
 
@@ -34,6 +36,11 @@ class Evidence(Struct, gc=False):
     methods: dict[str, float] = {}
     understood: float = 0.0
     """The probability that anything was said."""
+    guesses: NBest = []
+    """The hypotheses that say something. An empty one means the same as a missing remainder."""
+
+    def score_at(self, rank: int) -> float:
+        return self.guesses[rank].score if rank < len(self.guesses) else 0.0
 
 
 def gather(system: Acts, heard: Heard) -> Evidence:
@@ -103,6 +110,7 @@ def _add_up(evidence: Evidence, nbest: NBest) -> None:
             heard[value] = heard.get(value, 0.0) + score
         if present and "null" not in present and "silence" not in present:
             evidence.understood += score
+            evidence.guesses.append(hypothesis)
         if method := _implied_method(present, values):
             evidence.methods[method] = evidence.methods.get(method, 0.0) + score
 

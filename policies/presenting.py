@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from dialogue.acts import Acts
+from dialogue.acts import ANYTHING_ELSE, NAME, Act, Acts
 from dialogue.domain import Domain
 from dialogue.notation import to_json
 from dialogue.reply import Belief, ExplainedReply, HeardGuess, Item, Matching, Reply
@@ -37,6 +37,8 @@ class Presenter:
     def display(self, state: State) -> Display:
         """How to show what the system has just said."""
         acts = state.system
+        if acts == (Act("offer", NAME, state.venue),):  # There is nothing to add about the item.
+            acts += ANYTHING_ELSE
         asking = acts[-1].kind in ("request", "select")
         constraints = tuple(state.constraints.items()) if asking else ()
         return self._display(acts, state.row if acts[0].kind == "offer" else -1, constraints)

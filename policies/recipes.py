@@ -80,24 +80,25 @@ RECIPES = {
         last_epsilon=0.1,
         exploring_share=0.5,
     ),
+    # For fine-tuning the default model.
     "rich": Recipe(
-        algorithm="a2c",
+        algorithm="dqn",
         features="rich",
         actions="rich",
         tracker="learned",
         hidden=(64, 64),
         initial_spread=None,
         round_size=128,
-        updates=4,
+        updates=6,
         batch_size=512,
-        pool_size=2500,
-        learning_rate=0.0003,
-        final_learning_rate=0.00003,
-        first_epsilon=0.0,
+        pool_size=100_000,
+        learning_rate=0.0001,
+        final_learning_rate=0.00001,
+        first_epsilon=0.05,
         trace_decay=0.5,
-        entropy_bonus=0.002,
+        target_period=24,
         # Simulated users never tire of hearing an item described again. Real ones do.
-        tolls={"restate": 0.015, "restate_probing": 0.015},
+        tolls={"restate": 0.008, "restate_probing": 0.008},
     ),
 }
 

@@ -72,7 +72,7 @@ def invent_environment(random: Random, calls: str = "", split: str | None = None
     frontends = [
         (2, replace(users, typed=True, error_rate=0.01, unchecked_goals=0.3)),
         (1, replace(users, typed=True, error_rate=0.1, lists="set1", unchecked_goals=0.3)),
-        (2, users),
+        (3, users),
         (4, replace(users, error_rate=random.uniform(0.05, 0.5))),
         (1, replace(users, error_rate=rate, copies=random.randint(2, 5))),
         (4, replace(users, error_rate=rate, lists="set1")),

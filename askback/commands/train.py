@@ -22,7 +22,8 @@ def train(
     name: NameOption,
     domain: DomainOption = None,
     algorithm: Annotated[
-        str | None, Option(metavar="a2c|dqn", help="By default dqn for nbest, and else a2c.")
+        str | None,
+        Option(metavar="a2c|dqn", help="By default dqn for nbest and rich, and else a2c."),
     ] = None,
     features: Annotated[
         str, Option(help="bs, dip, binlin, binaux or nbest; or rich, which fine-tunes --base.")

@@ -1,7 +1,7 @@
 """What the default model's tracker, actions and learning each contribute."""
 
 from askback.experiments.benchmark import HEADLINE, headline
-from askback.experiments.runs import EAGER_TRACKED, FOCUS_A2C, Run
+from askback.experiments.runs import EAGER_TRACKED, FOCUS_DQN, Run
 from askback.experiments.study import Study
 from askback.experiments.tables import Results, success_and_reward, table
 
@@ -13,14 +13,14 @@ _SYSTEMS = {
     "handcrafted": ("focus", "summary", "rules"),
     "eager": ("focus", "rich", "rules"),
     EAGER_TRACKED: ("learned", "rich", "rules"),
-    FOCUS_A2C: ("focus", "rich", "A2C"),
-    "default": ("learned", "rich", "A2C"),
+    FOCUS_DQN: ("focus", "rich", "DQN"),
+    "default": ("learned", "rich", "DQN"),
 }
 
 
 def _runs(real: bool) -> list[Run]:
     return [
-        Run(system, _SETTINGS, 1000, 200_000 if system == FOCUS_A2C else 0, seed)
+        Run(system, _SETTINGS, 1000, 100_000 if system == FOCUS_DQN else 0, seed)
         for system in _SYSTEMS
         for seed in range(3)
     ]
@@ -48,8 +48,8 @@ def _tables(results: Results) -> list[str]:
 STUDY = Study(
     "Ablation of the default model",
     "Success % / reward: mean ± standard deviation over three seeds of 1,000 dialogues a cell. "
-    "No row trained against simulated users in any of these domains. A2C on the focus tracker "
-    "trains on 200,000 dialogues of the default model's curriculum.",
+    "No row trained against simulated users in any of these domains. DQN on the focus tracker "
+    "trains on 100,000 dialogues of the default model's curriculum.",
     _runs,
     _tables,
 )

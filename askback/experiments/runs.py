@@ -28,7 +28,7 @@ FITTED = "fitted"
 """The environment whose noise is fitted to the DSTC2 training calls."""
 EAGER_TRACKED = "eager-tracked"
 """The `eager` rules on the default model's tracker."""
-FOCUS_A2C = "focus-a2c"
+FOCUS_DQN = "focus-dqn"
 """The default model's actions and policy recipe on the focus tracker."""
 
 _CURVE_POINTS = 20
@@ -85,7 +85,7 @@ def _manager(system: str, trained: Policy | None, domain: Domain) -> Manager:
 
 
 def _train(run: Run, data: Path | None, result: Result) -> Policy:
-    if run.system == FOCUS_A2C:
+    if run.system == FOCUS_DQN:
         return train_on_focus(data, run.train_dialogues, run.seed).model
     algorithm, features = _parts(run)
     simulation, began = _simulation(run.settings[0], data), time.process_time()
@@ -106,7 +106,7 @@ def _curve(rounds: Iterable[list[Episode]]) -> list[tuple[int, float]]:
 
 def _parts(run: Run) -> tuple[str, str]:
     algorithm, _, features = run.system.partition("-")
-    return ("a2c", "rich") if run.system == FOCUS_A2C else (algorithm, features)
+    return ("dqn", "rich") if run.system == FOCUS_DQN else (algorithm, features)
 
 
 def _shipped() -> ModelFolder:

@@ -1,9 +1,9 @@
 """The recipe of the default model: a tracker and a policy for any domain, from nothing.
 
 1. Rules play simulated users in invented domains. A first tracker learns from those dialogues.
-2. A2C learns a policy on top of it.
+2. DQN learns a policy on top of it.
 3. The tracker learns again, now from that policy's dialogues, which are the ones that it will see.
-4. A2C goes on with the new tracker.
+4. DQN goes on with the new tracker.
 
 Real calls join the tracker's data both times. No real domain is ever simulated.
 """
@@ -40,10 +40,11 @@ from simulator_client.simulation import Simulation
 POLICY_RECIPE = replace(
     RECIPES["rich"],
     round_size=512,
-    updates=12,
-    pool_size=8000,
-    learning_rate=0.002,
-    final_learning_rate=0.00005,
+    updates=24,
+    learning_rate=0.001,
+    final_learning_rate=0.00001,
+    first_epsilon=0.15,
+    last_epsilon=0.02,
 )
 _ARENAS_A_ROUND = 16
 _BATCH = 48
@@ -66,8 +67,8 @@ class Sizes(Struct, frozen=True):
     domains: int = 300
     tracker_dialogues: int = 20_000
     tracker_epochs: int = 6
-    first_dialogues: int = 150_000
-    second_dialogues: int = 900_000
+    first_dialogues: int = 60_000
+    second_dialogues: int = 750_000
 
 
 class Curriculum:

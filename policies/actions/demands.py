@@ -21,7 +21,7 @@ class Demands(Struct, frozen=True, gc=False):
     another_item: bool
     """The item under discussion is turned down, or has a value that is."""
     closing: bool
-    """Thanks for the item, or a typed "OK", and nothing more."""
+    """Typed thanks or "OK" for the item, and nothing more."""
 
 
 def read_demands(domain: Domain, situation: Situation) -> Demands:
@@ -37,7 +37,7 @@ def read_demands(domain: Domain, situation: Situation) -> Demands:
     for (slot, value), p in evidence.denied.items():
         turned_down |= p >= CLEAR and value in domain.catalogue.columns[slot][row]
     content = mass("thankyou", 0.0)
-    if evidence.heard.typed and "offer" in evidence.context.kinds:
+    if "offer" in evidence.context.kinds:
         content += mass("ack", 0.0) + mass("affirm", 0.0)
     closing = content >= CLEAR and asking + revising + mass("reqalts", 0.0) < AUDIBLE
     return Demands(
@@ -45,7 +45,7 @@ def read_demands(domain: Domain, situation: Situation) -> Demands:
         revising >= CLEAR or unknown_value,
         unknown_value,
         row >= 0 and turned_down,
-        row >= 0 and closing,
+        row >= 0 and closing and evidence.heard.typed,
     )
 
 

@@ -80,11 +80,12 @@ class Manners:
                     state.action == "canthelp" and state.repeats and _still_refused(situation)
                 )
 
-        answer = staying and bool(evidence.informed or questions(situation))
-        restate = staying and not (answer and evidence.heard.typed)
+        restate = staying and not (
+            evidence.heard.typed and (evidence.informed or questions(situation))
+        )
         probing = self._crowded and bool(state.told)
         offers = [offer, offer and probing, alternative, closest]
-        return [*offers, answer, restate, restate and probing, elsewhere, refuse]
+        return [*offers, staying, restate, restate and probing, elsewhere, refuse]
 
     def _prompts(self, situation: Situation, demands: Demands) -> list[bool]:
         """Flags for the actions that ask the user something."""
@@ -92,7 +93,7 @@ class Manners:
         served = situation.suits or (situation.row >= 0 and not demands.revision)
         prompts = [
             served and situation.state.action != "reqmore",
-            evidence.understood < CLEAR or evidence.heard.nbest[0].score < CLEAR,
+            evidence.score_at(0) < CLEAR,
         ]
         for slot in self._actions.domain.search:
             lead = situation.leaders.get(slot)

@@ -2,7 +2,6 @@
 
 from dialogue.acts import DONTCARE, Acts
 from dialogue.catalogue import Cell
-from dialogue.state import State
 from policies.actions.base import MOST_STATED, ActionSet
 from policies.situation import Situation
 
@@ -22,17 +21,18 @@ def worth_stating(
         and not (probing and told.get(slot) == value and value in columns[slot][row])
     ]  # fmt: skip
     rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
-    if len(wishes) + len(rest) > MOST_STATED:
-        rest.sort(key=lambda slot: _risk(situation.state, slot, columns[slot][row]), reverse=True)
+    rest.sort(key=lambda slot: _risk(situation, slot, columns[slot][row]), reverse=True)
     return wishes + rest
 
 
-def _risk(state: State, slot: str, cell: Cell) -> float:
+def _risk(situation: Situation, slot: str, cell: Cell) -> float:
     """Roughly, the chance that the user would object to this fact."""
-    risk = _UNHEARD_WISH
+    state, risk = situation.state, _UNHEARD_WISH
     for value, p in state.goals.get(slot, {}).items():
         against = _MISHEARD_INDIFFERENCE if value == DONTCARE else value not in cell
         risk += p * (against - _UNHEARD_WISH)
+    if slot in situation.evidence.informed:
+        return risk + _UNHEARD_WISH
     return risk / 10 if state.told.get(slot) in cell else risk
 
 
@@ -47,10 +47,21 @@ def tell(
         room = max(0, room - len(crowding))
     acts, previous = actions.describe(situation, row, stated[:room], asked), situation.state.system
     if len(acts) == len(previous) and room and set(acts) == set(previous):
-        # Users lose patience with the very same words: leave out the surest fact, or add one.
-        others = (
-            stated[1:]
-            or [s for s in worth_stating(actions, situation, row) if s not in asked + stated][:1]
+        # Users lose patience with the very same words.
+        acts = actions.describe(
+            situation, row, _vary(actions, situation, row, stated[:room], asked), asked
         )
-        acts = actions.describe(situation, row, others[:room], asked)
     return acts
+
+
+def _vary(
+    actions: ActionSet, situation: Situation, row: int, stated: list[str], asked: list[str]
+) -> list[str]:
+    """Leave out the fact least likely to be disputed or, if there is none to spare, add one."""
+    if len(stated) > 1:
+        wishes = sum(situation.constraints.get(slot, DONTCARE) != DONTCARE for slot in stated)
+        spare = stated[-1] if len(stated) > wishes + 1 else stated[0]
+        return [slot for slot in stated if slot != spare]
+    return [slot for slot in worth_stating(actions, situation, row) if slot not in asked + stated][
+        :1
+    ]

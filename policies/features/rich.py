@@ -4,6 +4,7 @@ import math
 
 from dialogue.acts import DONTCARE, EXCEPTION, NAME
 from policies.actions.demands import named_item
+from policies.evidence import CERTAIN
 from policies.features.base import FeatureSet, Vocabulary
 from policies.situation import NO_LEADERS, Situation
 
@@ -76,15 +77,15 @@ class RichFeatures(FeatureSet):
                 narrowing.get(slot, 0.0),
             )
 
-        nbest, count = evidence.heard.nbest, situation.matches.count
+        top, count = evidence.score_at(0), situation.matches.count
         name, name_p = named_item(situation)
         row = [evidence.kinds.get(kind, 0.0) for kind in _USER_KINDS]
         row += [kind in context.kinds for kind in _SYSTEM_KINDS]
         row += [state.method.get(method, 0.0) for method in _METHODS]
         row += (
             min(state.turn, 25) / 12,
-            nbest[0].score if nbest else 0.0,
-            len(nbest) == 1,
+            top,
+            top >= CERTAIN,
             evidence.heard.typed,
             evidence.understood,
             state.garbled / state.turn,

@@ -8,7 +8,7 @@ from msgspec import Struct
 from dialogue.acts import DONTCARE, EXCEPTION, NAME, THIS, USER_KINDS, Act
 from dialogue.domain import Domain
 from dialogue.state import METHODS, State
-from policies.evidence import QUESTION, Evidence, gather_words
+from policies.evidence import CERTAIN, QUESTION, Evidence, gather_words
 
 _USER_KINDS = (*USER_KINDS, THIS)
 _WORD_KINDS = ("affirm", "negate", "bye", "reqalts", "inform", "request", "restart", THIS)
@@ -64,17 +64,16 @@ class Encoder:
     def _describe_turn(
         self, row: list[float], state: State, evidence: Evidence, words: Evidence
     ) -> None:
-        nbest, said = evidence.heard.nbest, evidence.context.kinds
-        top = nbest[0].score if nbest else 0.0
+        top, said = evidence.score_at(0), evidence.context.kinds
         row += [evidence.kinds.get(kind, 0.0) for kind in _USER_KINDS]
         row += [words.kinds.get(kind, 0.0) for kind in _WORD_KINDS]
         row += [evidence.methods.get(method, 0.0) for method in _METHODS]
         row += [kind in said for kind in _SYSTEM_KINDS]
         row += (
             top,
-            nbest[1].score if len(nbest) > 1 else 0.0,
-            min(len(nbest), 10) / 5,
-            len(nbest) == 1,
+            evidence.score_at(1),
+            min(len(evidence.guesses), 10) / 5,
+            top >= CERTAIN,
             evidence.understood,
             evidence.heard.words is not None,
             evidence.heard.typed,
@@ -92,7 +91,7 @@ class Encoder:
     ) -> None:
         mentions = _admit_candidates(state, evidence)
         context, denied, confirmed = evidence.context, evidence.denied, evidence.confirmed
-        best = evidence.heard.nbest[0].acts if evidence.heard.nbest else ()
+        best = evidence.guesses[0].acts if evidence.guesses else ()
         shrug = evidence.kinds.get(THIS, 0.0)
         catalogue = self._domain.catalogue
         for slot, belief in state.goals.items():
