@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -17,6 +16,7 @@ from dialogue.errors import InputError
 from policies.models.folder import DEFAULT_POLICY, ModelFolder, ModelPath, check_name
 from policies.models.manifest import LEARNED
 from policies.models.policy import Model, load_model
+from policies.models.torchscript import from_archive
 from policies.recipes import Recipe
 from policies.trackers.network import TrackerNetwork
 from simulator_client.client import Client, ServiceError
@@ -101,8 +101,7 @@ def _enrol(plan: Plan, simulation: Simulation, folder: ModelFolder) -> Trainee:
         replace(plan.recipe, hidden=base.manifest.hidden), simulation, plan.seed, tracker
     )
     trainee.model.manifest.credits = base.manifest.credits
-    if base.manifest.algorithm == plan.recipe.algorithm:
-        trainee.start_from(base)
+    trainee.start_from(base)
     return trainee
 
 
@@ -111,8 +110,17 @@ def _arenas(
     plan: Plan, trainee: Trainee, simulation: Simulation, folder: ModelFolder, client: Client | None
 ) -> Iterator[Iterator[Arena]]:
     """Where to play each round. A service gets each round's weights as a candidate file."""
+
+    def local() -> Iterator[Arena]:
+        # A frozen copy, as a service has: with weights that learn, torch rounds differently.
+        copy = Model("candidate", trainee.model.manifest, from_archive(trainee.archive()))
+        partner = LocalPartner(copy.manager(simulation.domain))
+        while True:
+            copy.networks.load_state_dict(trainee.model.networks.state_dict())
+            yield simulation, partner
+
     if not client:
-        yield repeat(trainee.arena(simulation))
+        yield local()
         return
 
     def remote(share: Callable[[bytes], str]) -> Iterator[Arena]:

@@ -143,6 +143,9 @@ def test_a_conversation_goes_on_after_a_kill_and_a_restart(replicas, one, sessio
 
 def test_a_crowd_of_side_requests_is_no_outage(replicas, session):
     links = [HTTPConnection("127.0.0.1", replicas[0].port, timeout=60) for _ in range(200)]
+    for link in links:  # New connections would be accepted one by one, and make no crowd.
+        link.request("GET", "/readyz")
+        link.getresponse().read()
     with replicas[0].paused():
         for link in links:
             link.request("GET", f"/sessions/{session}")

@@ -38,8 +38,7 @@ def test_http_changes_nothing_that_is_learned(service, tmp_path, session, featur
     here = train(tmp_path, features, features, algorithm, 200)
     there = train(service.models, features, features, algorithm, 200, service.url)
     ours, theirs = (load_model(job.model).networks.state_dict() for job in (here, there))
-    # For rich's network, torch multiplies in another order once the weights are frozen.
-    torch.testing.assert_close(theirs, ours, rtol=0, atol=5e-5 if features == "rich" else 0)
+    torch.testing.assert_close(theirs, ours, rtol=0, atol=0)
     assert say(service.http, session, THAI, policy=features)["policy"] == there.model.label
     assert not list(service.models.glob("*/candidate-*"))
 
@@ -56,9 +55,9 @@ def test_a_worse_model_is_published_but_not_promoted_unless_forced(tmp_path):
 
 def test_a_model_for_one_domain_does_not_displace_one_for_any(tmp_path):
     folder = ModelFolder(tmp_path)
-    folder.promote(folder.find("default@1"))
+    shipped = folder.promoted("default")
     assert "fits any domain" in train(tmp_path, "default", "bs").held_back
-    assert folder.promoted("default") == 1
+    assert folder.promoted("default") == shipped
 
 
 def test_a_service_that_cannot_train_says_why(service, service_url, tmp_path):
