@@ -56,8 +56,12 @@ class Trainee:
         self._seed = seed
 
     def start_from(self, model: Model) -> None:
-        for name, network in self.learner.networks.items():
-            network.load_state_dict(model.network(name).state_dict())
+        if (
+            model.manifest.algorithm != "dqn"
+            or model.manifest.features != self.model.manifest.features
+        ):
+            raise InputError(f"{model.label} is no DQN on the same features; choose another --base")
+        self.learner.start_from_q_values(model.network("actor"))
 
     def arena(self, simulation: Simulation) -> Arena:
         """A place to play in this process."""

@@ -7,8 +7,10 @@ as in V-trace (Espeholt et al. 2018).
 import torch
 from torch import Tensor, nn
 
-from policies.learning.learner import MASKED, Learner
+from policies.learning.learner import MASKED, Batch, Learner
 from policies.learning.returns import accumulate, following
+
+_SHARPNESS = 100
 
 
 def advantages(
@@ -32,15 +34,15 @@ class A2C(Learner):
     def build_networks(self) -> dict[str, nn.Module]:
         return {"actor": self.new_network(), "critic": self.new_network()}
 
-    def loss(
-        self,
-        features: Tensor,
-        masks: Tensor,
-        actions: Tensor,
-        likelihoods: Tensor,
-        rewards: Tensor,
-        last: Tensor,
-    ) -> Tensor:
+    def start_from_q_values(self, network: nn.Module) -> None:
+        """One action's value is a fair first critic, and sharpened values a good first actor."""
+        super().start_from_q_values(network)
+        for name, parameter in self.networks["actor"].named_parameters():
+            if "_out." in name:
+                parameter.data *= _SHARPNESS
+
+    def loss(self, batch: Batch) -> Tensor:
+        features, masks, actions, likelihoods, rewards, last = batch
         recipe = self.recipe
         log_policy = self.networks["actor"](features).masked_fill(~masks, MASKED).log_softmax(1)
         log_taken = log_policy.gather(1, actions[:, None])[:, 0]

@@ -5,7 +5,7 @@ import copy
 import torch
 from torch import Tensor, nn
 
-from policies.learning.learner import MASKED, Learner
+from policies.learning.learner import MASKED, Batch, Learner
 from policies.learning.returns import accumulate, following
 
 
@@ -37,15 +37,8 @@ class DQN(Learner):
         self._updates = 0
         return {"actor": actor}
 
-    def loss(
-        self,
-        features: Tensor,
-        masks: Tensor,
-        actions: Tensor,
-        likelihoods: Tensor,
-        rewards: Tensor,
-        last: Tensor,
-    ) -> Tensor:
+    def loss(self, batch: Batch) -> Tensor:
+        features, masks, actions, _, rewards, last = batch
         recipe, actor = self.recipe, self.networks["actor"]
         if self._updates % recipe.target_period == 0:
             self._target.load_state_dict(actor.state_dict())

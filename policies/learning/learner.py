@@ -1,6 +1,7 @@
 """What A2C and DQN share: networks, an optimiser, and replay."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import torch
 from msgspec.structs import astuple
@@ -14,6 +15,17 @@ from policies.steps import Steps
 
 _SLOT_ACTIONS = 3
 MASKED = -1e9
+
+
+class Batch(NamedTuple):
+    """`Steps`, as tensors."""
+
+    features: Tensor
+    masks: Tensor
+    actions: Tensor
+    likelihoods: Tensor
+    rewards: Tensor
+    last: Tensor
 
 
 class Learner(ABC):
@@ -37,15 +49,12 @@ class Learner(ABC):
         """The networks to train. The one named `actor` scores the actions."""
 
     @abstractmethod
-    def loss(
-        self,
-        features: Tensor,
-        masks: Tensor,
-        actions: Tensor,
-        likelihoods: Tensor,
-        rewards: Tensor,
-        last: Tensor,
-    ) -> Tensor: ...
+    def loss(self, batch: Batch) -> Tensor: ...
+
+    def start_from_q_values(self, network: nn.Module) -> None:
+        """Begin where a DQN of the same shape left off."""
+        for own in self.networks.values():
+            own.load_state_dict(network.state_dict())
 
     def learn(self, steps: Steps, progress: float) -> None:
         """Take in a round of episodes, when a share `progress` of the run is done."""
@@ -57,7 +66,7 @@ class Learner(ABC):
         self._optimiser.param_groups[0]["lr"] = self.recipe.rate(progress)
         for batch in self._pool.sample(self.recipe.batch_size, self.recipe.updates):
             self._optimiser.zero_grad()
-            torch.autograd.backward(self.loss(*map(torch.from_numpy, astuple(batch))))
+            torch.autograd.backward(self.loss(Batch(*map(torch.from_numpy, astuple(batch)))))
             self._optimiser.step()
 
     def new_network(self) -> nn.Module:
