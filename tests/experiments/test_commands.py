@@ -1,13 +1,12 @@
 import json
-import shutil
 import subprocess
-import sys
 
-import pytest
+from tests.programs import find_program
+from tests.servers import ASKBACK
 
 
 def askback(*arguments):
-    command = [sys.executable, "-m", "askback", *map(str, arguments)]
+    command = [*ASKBACK, *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
@@ -45,8 +44,8 @@ def test_evaluate_shows_dialogues():
 
 
 def test_bench_sets_each_figure_beside_its_baseline():
-    if not (shutil.which("wrk") and shutil.which("redis-server")):
-        pytest.skip("needs wrk and redis-server")
+    for needed in ("wrk", "redis-server"):
+        find_program(needed)
     printed = askback(
         "bench", "latency", "sessions", "simulation", "--seconds", 1, "--repeats", 1, "--json"
     )

@@ -9,8 +9,7 @@ import pytest
 
 from askback.experiments.grid import run_grid
 from askback.experiments.runs import Run
-
-ASKBACK = [sys.executable, "-m", "askback"]
+from tests.servers import ASKBACK
 
 
 def reproduce(out, *arguments):

@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.interfaces.serving import service_url  # noqa: F401
 from tests.page.visitor import Visitor
 from tests.programs import find_program
 
@@ -40,5 +39,5 @@ def visit(browser):
 
 
 @pytest.fixture
-def visitor(visit, service_url):  # noqa: F811
+def visitor(visit, service_url):
     return visit(service_url).wait()

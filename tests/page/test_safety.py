@@ -6,7 +6,7 @@ import pytest
 import tomli_w
 from playwright.sync_api import Error, expect
 
-from tests.interfaces.serving import running_service
+from tests.servers import Service
 
 KEY = "open-sesame"
 
@@ -32,8 +32,8 @@ def url(tmp_path_factory):
     ]
     (folder / "domain.toml").write_text(tomli_w.dumps(description))
     (folder / "catalogue.jsonl").write_text("\n".join(map(json.dumps, items)))
-    with running_service(folder, folder, api_key=KEY) as url:
-        yield url
+    with Service(folder, domain=folder, api_key=KEY) as service:
+        yield service.url
 
 
 def give_key(visitor, key):

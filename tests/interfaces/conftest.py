@@ -1,1 +1,0 @@
-from tests.interfaces.serving import service_url  # noqa: F401
