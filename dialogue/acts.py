@@ -76,8 +76,12 @@ def ranked(hypotheses: NBest) -> NBest:
 
 def blend(slu: NBest, words: NBest) -> Heard:
     """Hear one utterance through both an SLU and our parse of the recogniser's words."""
-    # Recognisers scale their scores in many ways, so beside an SLU only their ratios count.
-    total = sum(guess.score for guess in words)
-    words = [Hypothesis(guess.acts, guess.score / total) for guess in words]
-    halves = [Hypothesis(guess.acts, guess.score / 2) for guess in (*slu, *words)]
-    return Heard(ranked(halves), words)
+    # Each counts by how much it understood, so one that got nothing does not drown the other.
+    weights = [sum(guess.score for guess in nbest if guess.acts) for nbest in (slu, words)]
+    mixed = [
+        Hypothesis(guess.acts, guess.score * weight / sum(weights))
+        for nbest, weight in zip((slu, words), weights, strict=True)
+        for guess in nbest
+        if weight
+    ]
+    return Heard(ranked(mixed), words)

@@ -51,6 +51,9 @@ class Catalogue:
     def only(self, row: int) -> Rows:
         return 1 << (self.size - 1 - row)
 
+    def contains(self, rows: Rows, row: int) -> bool:
+        return row >= 0 and bool(rows & self.only(row))
+
     def without(self, rows: Rows, names: Iterable[str]) -> Rows:
         for name in names:
             rows ^= rows & self.having(NAME, name)
@@ -60,6 +63,12 @@ class Catalogue:
         """Narrow `rows` by each wish in turn, skipping one that would leave nothing."""
         for slot, value in wishes:
             rows = rows & self.having(slot, value) or rows
+        return rows
+
+    def avoid(self, rows: Rows, dislikes: Constraints) -> Rows:
+        """Take out the rows of each dislike in turn, skipping one that would leave nothing."""
+        for slot, value in dislikes:
+            rows = rows ^ (rows & self.having(slot, value)) or rows
         return rows
 
     def differ_on(self, rows: Rows, slot: str) -> bool:

@@ -31,7 +31,7 @@ class State(Struct, array_like=True, gc=False):
     venue: str = ""
     """The item last offered."""
     row: int = -1
-    """Its row, to tell apart items of one name. Only a hint: catalogues change."""
+    """Its row, to tell apart items of one name. At -1 it is found again from the facts stated."""
     offered: list[str] = []
     fresh_offers: int = 0
     """How many of the last `offered` came after the last `canthelp`."""
@@ -67,12 +67,15 @@ class State(Struct, array_like=True, gc=False):
             elif kind == "request" and slot not in self.asked:
                 self.asked.append(slot)
 
+    def offered_since_canthelp(self) -> list[str]:
+        return self.offered[len(self.offered) - self.fresh_offers :]
+
     def _note_offer(self, name: str) -> None:
         if name != self.venue:
             self.venue, self.answered = name, []
         if self.fresh_offers and name == self.offered[-1]:
             return
-        if name not in self.offered[len(self.offered) - self.fresh_offers :]:
+        if name not in self.offered_since_canthelp():
             self.fresh_offers = min(self.fresh_offers + 1, REMEMBERED_OFFERS)
         others = [earlier for earlier in self.offered if earlier != name]
         self.offered = [*others, name][-REMEMBERED_OFFERS:]
@@ -80,7 +83,7 @@ class State(Struct, array_like=True, gc=False):
     def overrule(self, system: Acts) -> None:
         """Take `system` as what was really said last."""
         if system != self.system:
-            self.system, self.action, self.repeats = system, "", 0
+            self.system, self.action, self.repeats, self.row = system, "", 0, -1
 
     def forget_goal(self) -> None:
         blank = State(turn=self.turn)
@@ -105,4 +108,4 @@ class State(Struct, array_like=True, gc=False):
         self.told = {slot: value for slot, value in self.told.items() if slot in domain.search}
         self.denied = [(slot, respell(slot, value)) for slot, value in self.denied if slot in slots]
         self.system = tuple(act for act in self.system if act.slot in slots or not act.slot)
-        self.venue = self.venue and respell(NAME, self.venue)
+        self.venue, self.row = self.venue and respell(NAME, self.venue), -1

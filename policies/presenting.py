@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from dialogue.acts import ANYTHING_ELSE, NAME, Act, Acts
+from dialogue.acts import ANYTHING_ELSE, GOODBYE, NAME, Act, Acts
 from dialogue.domain import Domain
 from dialogue.notation import to_json
 from dialogue.reply import Belief, ExplainedReply, HeardGuess, Item, Matching, Reply
@@ -41,17 +41,20 @@ class Presenter:
             acts += ANYTHING_ELSE
         asking = acts[-1].kind in ("request", "select")
         constraints = tuple(state.constraints.items()) if asking else ()
-        return self._display(acts, state.row if acts[0].kind == "offer" else -1, constraints)
+        return self._display(
+            acts, state.row if any(act.kind == "offer" for act in acts) else -1, constraints
+        )
 
     def _compose(self, acts: Acts, row: int, constraints: Query) -> Display:
         text, catalogue, slot = self._wording.say(acts), self._domain.catalogue, acts[-1].slot
-        if acts[-1].kind not in ("request", "select"):
-            return Display(text, catalogue.item(row) if row >= 0 else None)
+        item = catalogue.item(row) if row >= 0 else None
+        if acts[-1].kind not in ("request", "select") or slot in self._domain.details:
+            return Display(text, item)
         rows = catalogue.matching(pair for pair in constraints if pair[0] != slot)
         listed = [act.value for act in acts if act.kind == "select"]
         options = [value for value in listed if rows & catalogue.having(slot, value)]
         options = options or popular_values(catalogue, slot, rows)
-        return Display(text, None, options, [self._wording.option(slot, v) for v in options])
+        return Display(text, item, options, [self._wording.option(slot, v) for v in options])
 
 
 def to_reply(session: str, policy: str, state: State, display: Display) -> Reply:
@@ -60,7 +63,7 @@ def to_reply(session: str, policy: str, state: State, display: Display) -> Reply
         state.turn,
         to_json(state.system),
         display.text,
-        state.action == "bye",
+        state.system == GOODBYE,
         policy,
         display.item,
         display.options,

@@ -6,6 +6,7 @@ from policies.evidence import Evidence
 from policies.situation import Situation
 
 STUCK_AFTER = 3
+_COURTESIES = ("thankyou", "ack", "repeat")
 _REMEMBERED_DENIALS = 6
 
 
@@ -36,8 +37,10 @@ def note_reaction(state: State, evidence: Evidence) -> None:
 def note_reply(situation: Situation, action: str, acts: Acts) -> None:
     state, evidence = situation.state, situation.evidence
     moved = situation.constraints != state.constraints or _tells_news(state, acts)
-    closing = acts[0].kind == "bye"
-    state.stalled = 0 if closing or (moved and evidence.understood > 0.5) else state.stalled + 1
+    if acts[0].kind == "bye" or (moved and evidence.understood > 0.5):
+        state.stalled = 0
+    elif not (state.venue and sum(evidence.kinds.get(kind, 0.0) for kind in _COURTESIES) > 0.5):
+        state.stalled += 1
     state.repeats = state.repeats + 1 if action == state.action else 0
     state.system, state.action, state.row = acts, action, situation.row
     state.constraints = situation.constraints

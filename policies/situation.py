@@ -5,7 +5,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from dialogue.acts import NAME
-from dialogue.catalogue import Catalogue
+from dialogue.catalogue import Catalogue, Constraints
 from dialogue.state import State
 from policies.evidence import Evidence
 from policies.search import Matches
@@ -64,11 +64,12 @@ def rank_goals(state: State) -> dict[str, Leaders]:
     return {slot: leaders for _, slot, leaders in ranking}
 
 
-def locate(catalogue: Catalogue, name: str, hint: int, wishes: dict[str, str]) -> int:
+def locate(catalogue: Catalogue, name: str, hint: int, clues: Constraints) -> int:
     """The row of that name, or -1. Among namesakes: the hinted one, or else the best fit."""
     if 0 <= hint < catalogue.size and catalogue.names[hint] == name:
         return hint
     rows = catalogue.postings(NAME).get(name, ())
     if len(rows) < 2:
         return rows[0] if rows else -1
-    return catalogue.first(catalogue.prefer(catalogue.having(NAME, name), wishes.items()))
+    known = (clue for clue in clues if clue[0] in catalogue.columns)
+    return catalogue.first(catalogue.prefer(catalogue.having(NAME, name), known))

@@ -11,7 +11,7 @@ HEADLINE: tuple[Setting, ...] = tuple((d, f"pydial-{n}") for d in DOMAINS for n 
 
 _LEARNERS = ("dqn-bs", "a2c-bs")
 _SYSTEMS = ("handcrafted", *_LEARNERS, "default")
-_SEEDS = range(3)
+_SEEDS = range(2)
 _SER = tuple((DOMAINS[0], f"ser-{rate}") for rate in (0, 15, 30, 45))
 
 # PyDial 3's handcrafted policy against its own user, over 1,000 dialogues a cell.
@@ -39,7 +39,7 @@ def _runs(real: bool) -> list[Run]:
         for seed in _SEEDS
     ]
     return learned + [
-        Run(system, (setting,), 2000, 0, seed)
+        Run(system, (setting,), 3000, 0, seed)
         for system in ("handcrafted", "default")
         for setting in (*settings, *_SER)
         for seed in _SEEDS
@@ -74,8 +74,8 @@ def _tables(results: Results) -> list[str]:
 
 STUDY = Study(
     "PyDial's benchmark",
-    "Success % / reward: mean ± standard deviation over three seeds. Learners get 4,000 training "
-    "and 500 test dialogues in each cell, and the others 2,000 test dialogues and no training. "
+    "Success % / reward: mean ± standard deviation over two seeds. Learners get 4,000 training "
+    "and 500 test dialogues in each cell, and the others 3,000 test dialogues and no training. "
     "In brackets is PyDial's handcrafted policy against PyDial's own user.",
     _runs,
     _tables,

@@ -47,8 +47,9 @@ def label_episode(episode: Episode) -> list[LabelledTurn]:
     for exchange in episode.exchanges:
         truth = gather(system, Heard([Hypothesis(exchange.said.acts(), 1.0)]))
         goals = goals | {slot: value for slot, heard in truth.informed.items() for value in heard}
-        # These users ask only whether an item has a value that they want.
-        goals |= dict(truth.confirmed.keys())
+        # These users ask only about values that they want. People who type are often just curious.
+        if not exchange.heard.typed:
+            goals |= dict(truth.confirmed.keys())
         if truth.context.topic and THIS in truth.kinds:
             goals[truth.context.topic] = DONTCARE
         method = next((name for name in truth.methods if name != QUESTION), method)

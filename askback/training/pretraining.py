@@ -68,7 +68,7 @@ class Sizes(Struct, frozen=True):
     tracker_dialogues: int = 20_000
     tracker_epochs: int = 6
     first_dialogues: int = 60_000
-    second_dialogues: int = 750_000
+    second_dialogues: int = 650_000
 
 
 class Curriculum:

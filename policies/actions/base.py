@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 
 from dialogue.acts import DONTCARE, EXCEPTION, GOODBYE, MISSING, NAME, Act, Acts
 from dialogue.catalogue import Rows
@@ -57,8 +58,11 @@ class ActionSet(ABC):
         leaders = rank_goals(state)
         constraints = self.accept(leaders, evidence)
         matches = self.search.matches(tuple(sorted(constraints.items())))
-        row = locate(self.catalogue, state.venue, state.row, constraints) if state.venue else -1
-        suits = row >= 0 and bool(matches.rows & self.catalogue.only(row))
+        row = -1
+        if state.venue:
+            clues = chain(evidence.context.stated.items(), constraints.items(), state.told.items())
+            row = locate(self.catalogue, state.venue, state.row, clues)
+        suits = self.catalogue.contains(matches.rows, row)
         return Situation(state, evidence, leaders, constraints, matches, row, suits)
 
     def accept(self, leaders: dict[str, Leaders], evidence: Evidence) -> dict[str, str]:
@@ -89,32 +93,28 @@ class ActionSet(ABC):
 
     def pick(self, situation: Situation, rows: Rows) -> int:
         """The item under discussion if it is among `rows`, or else the first of them."""
-        if situation.row >= 0:
-            if rows & self.catalogue.only(situation.row):
-                return situation.row
-            rows = self.catalogue.prefer(rows, [(NAME, situation.state.venue)])
-        return self.catalogue.first(rows)
+        if self.catalogue.contains(rows, situation.row):
+            return situation.row
+        return self.catalogue.first(self.catalogue.prefer(rows, [(NAME, situation.state.venue)]))
 
     def best_row(self, situation: Situation, rows: Rows) -> int:
         """The row likeliest to please, by all that the user has said or let pass."""
         catalogue, state = self.catalogue, situation.state
-        for slot, value in state.denied:
-            rows = rows ^ (rows & catalogue.having(slot, value)) or rows
-        if situation.row >= 0 and rows & catalogue.only(situation.row):
+        rows = catalogue.avoid(rows, state.denied)
+        if catalogue.contains(rows, situation.row):
             return situation.row
-        if rows & (rows - 1):
-            wishes = [(NAME, state.venue)]
-            for slot, lead in situation.leaders.items():
-                if slot != NAME and lead.p > _PLAUSIBLE:
-                    wishes.append((slot, lead.value))
-                    if lead.second_p > _PLAUSIBLE:
-                        wishes.append((slot, lead.second))
-            rows = catalogue.prefer(rows, wishes)
-            rows = catalogue.without(rows, state.offered[:-1]) or rows
-            rows = catalogue.prefer(rows, state.told.items())
-            # The user cannot object to a fact that the catalogue lacks.
-            for slot in self.domain.search:
-                rows = rows & catalogue.stating(slot) or rows
+        wishes = [(NAME, state.venue)]
+        for slot, lead in situation.leaders.items():
+            if slot != NAME and lead.p > _PLAUSIBLE:
+                wishes.append((slot, lead.value))
+                if lead.second_p > _PLAUSIBLE:
+                    wishes.append((slot, lead.second))
+        rows = catalogue.prefer(rows, wishes)
+        rows = catalogue.without(rows, state.offered[:-1]) or rows
+        rows = catalogue.prefer(rows, state.told.items())
+        # The user cannot object to a fact that the catalogue lacks.
+        for slot in self.domain.search:
+            rows = rows & catalogue.stating(slot) or rows
         return catalogue.first(rows)
 
     def describe(

@@ -67,8 +67,10 @@ def questions(situation: Situation, sure: bool = False) -> list[str]:
 
 def named_item(situation: Situation) -> tuple[str, float]:
     """The name likeliest to have been said in this turn, and how likely that is."""
-    heard = situation.evidence.informed.get(NAME)
-    if not heard:
+    evidence, venue = situation.evidence, situation.state.venue
+    if venue and situation.row < 0 and evidence.requested and not evidence.informed:
+        return venue, evidence.kinds["request"]  # A question about an item that is not listed.
+    if not (heard := evidence.informed.get(NAME)):
         return "", 0.0
     name = max(heard, key=heard.__getitem__)
     return ("", 0.0) if name == DONTCARE else (name, heard[name])

@@ -5,6 +5,8 @@ learning problem: the policy trains and serves under the same mask. They are str
 turns, where nothing can have been misheard.
 """
 
+from typing import NamedTuple
+
 from policies.actions.base import MOST_STATED, ActionSet
 from policies.actions.demands import (
     AUDIBLE,
@@ -22,8 +24,23 @@ _DOUBTFUL = 0.7
 _RESTLESS_KINDS = frozenset(("reqalts", "reqmore", "negate", "deny"))
 
 
+class Replies(NamedTuple):
+    """Flags for the actions that tell the user something. They come first in the action set."""
+
+    offer: bool
+    offer_probing: bool
+    offer_alternative: bool
+    offer_closest: bool
+    answer: bool
+    restate: bool
+    restate_probing: bool
+    describe_named: bool
+    canthelp: bool
+
+
 class Manners:
     def __init__(self, actions: ActionSet) -> None:
+        assert tuple(actions.names[: len(Replies._fields)]) == Replies._fields
         self._actions = actions
         domain = actions.domain
         self._crowded = len(domain.search) > MOST_STATED
@@ -48,14 +65,13 @@ class Manners:
             or named_item(situation)[1] >= CLEAR
         )
         if waiting:
-            return replies + [False] * (len(index) - len(replies))
-        allowed = replies + self._prompts(situation, demands)
+            return [*replies, *[False] * (len(index) - len(replies))]
+        allowed = [*replies, *self._prompts(situation, demands)]
         if state.repeats and (worn := index.get(state.action, 0)) >= len(replies):
             allowed[worn] = False  # Never the same question three times running.
         return allowed if any(allowed) else self._only("offer" if found else "canthelp")
 
-    def _replies(self, situation: Situation, demands: Demands) -> list[bool]:
-        """Flags for the actions that tell the user something."""
+    def _replies(self, situation: Situation, demands: Demands) -> Replies:
         state, evidence = situation.state, situation.evidence
         found, discussing, suits = situation.matches.count > 0, situation.row >= 0, situation.suits
         name, name_p = named_item(situation)
@@ -66,16 +82,15 @@ class Manners:
         offer = alternative = closest = refuse = False
         if name_p < CLEAR and not (demands.question and staying):
             # Before the user has wished for anything, an offer would come out of the blue.
-            ready = bool(situation.constraints or state.denied) or discussing or state.turn > 3
+            ready = bool(situation.constraints or state.denied) or discussing or state.stalled > 2
             offer = found and ready and not suits
             alternative = suits and (
                 not _RESTLESS_KINDS.isdisjoint(evidence.kinds)
                 or state.method.get("byalternatives", 0.0) > 0.5
             )
             if not found:
-                closest = not (demands.unknown_value or evidence.heard.typed) and self._can_yield(
-                    situation
-                )
+                strict = demands.question or demands.unknown_value or evidence.heard.typed
+                closest = not strict and self._can_yield(situation)
                 refuse = not (
                     state.action == "canthelp" and state.repeats and _still_refused(situation)
                 )
@@ -84,11 +99,20 @@ class Manners:
             evidence.heard.typed and (evidence.informed or questions(situation))
         )
         probing = self._crowded and bool(state.told)
-        offers = [offer, offer and probing, alternative, closest]
-        return [*offers, staying, restate, restate and probing, elsewhere, refuse]
+        return Replies(
+            offer=offer,
+            offer_probing=offer and probing,
+            offer_alternative=alternative,
+            offer_closest=closest,
+            answer=staying,
+            restate=restate,
+            restate_probing=restate and probing,
+            describe_named=elsewhere,
+            canthelp=refuse,
+        )
 
     def _prompts(self, situation: Situation, demands: Demands) -> list[bool]:
-        """Flags for the actions that ask the user something."""
+        """Flags for `reqmore`, `repeat`, and each slot's request, confirm and select."""
         evidence, found = situation.evidence, situation.matches.count > 0
         served = situation.suits or (situation.row >= 0 and not demands.revision)
         prompts = [

@@ -5,6 +5,7 @@ from functools import partial
 from dialogue.acts import ANYTHING_ELSE, DONTCARE, GOODBYE, GREETING, NAME, SAY_AGAIN, Act, Acts
 from dialogue.catalogue import Rows
 from dialogue.domain import Domain
+from dialogue.state import State
 from dialogue.truth import is_true
 from policies.actions.base import MOST_STATED, ActionSet, Move
 from policies.actions.demands import CLEAR, named_item, questions
@@ -13,6 +14,9 @@ from policies.actions.stating import tell, worth_stating
 from policies.evidence import Evidence
 from policies.options import popular_values
 from policies.situation import Leaders, Situation, locate
+
+_PICKED_ALTERNATIVES = 5
+"""After so many offers, alternatives come in catalogue order, which skips none."""
 
 
 class RichActions(ActionSet):
@@ -43,6 +47,14 @@ class RichActions(ActionSet):
         return self._manners.allowed(situation)
 
     possible = mask
+
+    def survey(self, state: State, evidence: Evidence) -> Situation:
+        situation = super().survey(state, evidence)
+        strayed = evidence.informed and situation.row >= 0 and not situation.suits
+        # The user may mean another branch of the same name.
+        if strayed and (rows := situation.matches.rows & self.catalogue.having(NAME, state.venue)):
+            situation.row, situation.suits = self.catalogue.first(rows), True
+        return situation
 
     def accept(self, leaders: dict[str, Leaders], evidence: Evidence) -> dict[str, str]:
         """What the tracker believes; but what the user has just said clearly is never ignored."""
@@ -91,9 +103,12 @@ class RichActions(ActionSet):
 
     def offer_alternative(self, situation: Situation) -> Acts:
         seen = situation.state.offered
-        if rows := self.unseen(situation, seen):
-            return self._offer_best(situation, rows)
-        return self.exhausted(situation, seen)
+        if not (rows := self.unseen(situation, seen)):
+            return self.exhausted(situation, seen)
+        if len(seen) >= _PICKED_ALTERNATIVES:
+            next_row = self.catalogue.first(self.catalogue.avoid(rows, situation.state.denied))
+            rows = self.catalogue.only(next_row)
+        return self._offer_best(situation, rows)
 
     def offer_closest(self, situation: Situation) -> Acts:
         """Nothing matches, so let the doubtful constraints go. The offer shows which went."""
@@ -119,7 +134,7 @@ class RichActions(ActionSet):
 
     def describe_named(self, situation: Situation) -> Acts:
         name = named_item(situation)[0]
-        row = locate(self.catalogue, name, situation.row, situation.constraints)
+        row = locate(self.catalogue, name, situation.row, situation.constraints.items())
         if row < 0:
             return self.canthelp({NAME: name})
         asked = questions(situation)

@@ -55,7 +55,7 @@ class SummaryActions(ActionSet):
     def inform_byname(self, situation: Situation) -> Acts:
         state, row = situation.state, situation.row
         if name := self.named(situation):
-            row = locate(self.catalogue, name, row, situation.constraints)
+            row = locate(self.catalogue, name, row, situation.constraints.items())
             if row < 0:
                 return self.canthelp({NAME: name})
         # Where PyDial draws at random, the turn number picks: a reply depends on the state alone.
@@ -68,7 +68,7 @@ class SummaryActions(ActionSet):
     def inform_alternatives(self, situation: Situation) -> Acts:
         state = situation.state
         state.wants_alternative = False
-        seen = state.offered[len(state.offered) - state.fresh_offers :]
+        seen = state.offered_since_canthelp()
         if rows := self.unseen(situation, seen):
             return self._offer(situation, self.catalogue.first(rows))
         return self.exhausted(situation, seen)

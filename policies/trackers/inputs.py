@@ -89,7 +89,7 @@ class Encoder:
     def _describe_values(
         self, rows: list[float], position: int, state: State, evidence: Evidence, words: Evidence
     ) -> None:
-        mentions = _admit_candidates(state, evidence)
+        mentions = _admit_candidates(state, evidence, self._details)
         context, denied, confirmed = evidence.context, evidence.denied, evidence.confirmed
         best = evidence.guesses[0].acts if evidence.guesses else ()
         shrug = evidence.kinds.get(THIS, 0.0)
@@ -168,7 +168,9 @@ class Encoder:
             )
 
 
-def _admit_candidates(state: State, evidence: Evidence) -> dict[str, dict[str, list[float]]]:
+def _admit_candidates(
+    state: State, evidence: Evidence, details: frozenset[str]
+) -> dict[str, dict[str, list[float]]]:
     """Add the values that are in play to the belief.
 
     Returns, for each slot, how the system just mentioned each value, and under "" any of them.
@@ -179,7 +181,8 @@ def _admit_candidates(state: State, evidence: Evidence) -> dict[str, dict[str, l
         for value in heard:
             belief.setdefault(value, 0.0)
     for slot, value in evidence.confirmed:
-        goals.setdefault(slot, {}).setdefault(value, 0.0)
+        if slot not in details:
+            goals.setdefault(slot, {}).setdefault(value, 0.0)
     if THIS in evidence.kinds and evidence.context.topic:
         goals.setdefault(evidence.context.topic, {}).setdefault(DONTCARE, 0.0)
 

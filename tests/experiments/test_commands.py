@@ -1,13 +1,7 @@
 import json
-import subprocess
 
 from tests.programs import find_program
-from tests.servers import ASKBACK
-
-
-def askback(*arguments):
-    command = [*ASKBACK, *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+from tests.service.calling import askback
 
 
 def test_pretraining_makes_a_model_for_any_domain(tmp_path, data):

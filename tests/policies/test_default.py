@@ -6,6 +6,7 @@ from random import Random
 import msgspec
 import pytest
 
+from askback import Assistant
 from askback.public_data import DSTC2_CALLS, find_file, real_domain
 from askback.replaying import local_poster, replay_calls
 from dialogue.calls import read_calls
@@ -158,3 +159,51 @@ def test_it_is_stuck_after_turns_without_progress_and_recovers(talk):
     assert talk.state.stalled == 3
     assert "soup" in talk("inform(food=soup) inform(area=south)")
     assert talk.state.stalled == 0
+
+
+def test_alternatives_reach_every_match():
+    domain = load_domain()
+    talk = Talk("default", domain)
+    talk("inform(area=centre) inform(food=dontcare) inform(pricerange=dontcare)", typed=True)
+    matches, offered = domain.catalogue.having("area", "centre").bit_count(), set()
+    for _ in range(matches + 12):
+        talk("reqalts()", typed=True)
+        offered.add(talk.state.row)
+    assert len(offered) == matches
+
+
+def test_a_namesake_is_found_by_what_the_user_or_a_human_agent_said(talk):
+    assert "phone=01" in talk("inform(name=Ash) inform(area=north) request(phone)")
+    assert "phone=04" in talk("inform(name=Ash) inform(area=south) request(phone)")
+    assert "phone=01" in talk("request(phone)", after="offer(name=Ash) inform(food=cake)")
+
+
+def test_a_question_about_an_unlisted_item_is_not_answered_about_another(talk):
+    offer_soup(talk)
+    assert talk("request(phone)", after="offer(name=Oak)") == "canthelp(name=oak)"
+
+
+def test_a_restart_is_not_followed_by_an_offer_out_of_the_blue(talk):
+    for said in ("inform(name=Cedar)", "request(phone)", "request(area)", "restart()"):
+        talk(said)
+    assert not talk("hello()").startswith("offer")
+
+
+def test_courtesies_are_not_a_lack_of_progress(talk):
+    offer_soup(talk)
+    for said in ("thankyou()", "ack()", "repeat()", "thankyou()"):
+        talk(said)
+    assert talk.state.stalled == 0
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        {"nbest": [{"acts": "bye()"}], "asr": [{"text": "zzz"}]},
+        {"nbest": [], "asr": [{"text": "goodbye"}]},
+    ],
+)
+def test_a_channel_that_understood_nothing_does_not_drown_the_other(said):
+    conversation = Assistant().start()
+    assert conversation.turn(**said).done
+    assert conversation.turn(nbest=[{"acts": "repeat()"}]).done
