@@ -1,5 +1,6 @@
 """The `askback` command."""
 
+import os
 import sys
 from io import TextIOWrapper
 
@@ -28,6 +29,8 @@ app.command()(bench.bench)
 
 
 def main() -> None:
+    # Our networks are too small to share out, and idle threads spin.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Replies and reports quote the catalogue, whose letters the terminal may lack.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -6,6 +6,8 @@ from hypothesis import settings
 
 from tests.servers import Service
 
+os.environ["OMP_NUM_THREADS"] = "1"  # As the commands set it, before torch is imported.
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

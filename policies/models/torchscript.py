@@ -13,9 +13,6 @@ from dialogue.errors import InputError
 from policies.arrays import Floats
 from policies.models.manifest import MANIFEST_FILE
 
-# Our networks are too small to share out, and idle worker threads spin.
-torch.set_num_threads(1)
-
 _jit: Any = torch.jit
 
 
