@@ -67,6 +67,7 @@ def test_ray_gives_the_same_results_as_local_cores(tmp_path, monkeypatch):
     # Ray's own switches: stay on loopback, and report nothing to its makers.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # Or a busy machine starves its workers.
     # Without this file, Ray asks the cloud providers' metadata addresses where it is running.
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
