@@ -84,7 +84,7 @@ class RichActions(ActionSet):
             and state.system
             and is_true(self.catalogue, state.system)
         ):
-            return "repeat_reply", state.system
+            return state.action or "repeat_reply", state.system  # It counts as that action again.
         if kinds.get("help", 0.0) > 0.5:
             return "help", self._help(situation)
         return None
