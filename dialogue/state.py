@@ -50,6 +50,8 @@ class State(Struct, array_like=True, gc=False):
     garbled: float = 0.0
     stalled: int = 0
     """Turns running without progress."""
+    early_questions: list[str] = []
+    """Slots that the user typed a question about before there was an item."""
 
     def note_system_acts(self, domain: Domain) -> None:
         """Record `system` as said. It waits for the next turn, which may overrule `system`."""
@@ -105,6 +107,7 @@ class State(Struct, array_like=True, gc=False):
         if goals != self.goals:
             self.goals, self.memory = goals, {}
         self.requested = {slot: p for slot, p in self.requested.items() if slot in slots}
+        self.early_questions = [slot for slot in self.early_questions if slot in slots]
         self.told = {slot: value for slot, value in self.told.items() if slot in domain.search}
         self.denied = [(slot, respell(slot, value)) for slot, value in self.denied if slot in slots]
         self.system = tuple(act for act in self.system if act.slot in slots or not act.slot)

@@ -24,6 +24,12 @@ def note_reaction(state: State, evidence: Evidence) -> None:
     state.corrections += min(objection, 1.0)
     state.garbled += 1.0 - evidence.understood
 
+    if state.venue:
+        state.early_questions.clear()
+    elif evidence.heard.typed and evidence.requested:
+        early = [slot for slot, p in evidence.requested.items() if p > 0.5]
+        state.early_questions = list(dict.fromkeys(state.early_questions + early))
+
     if state.denied or evidence.denied:
         denied = [pair for pair, p in evidence.denied.items() if p > 0.5]
         standing = [

@@ -52,6 +52,8 @@ def read_demands(domain: Domain, situation: Situation) -> Demands:
 def questions(situation: Situation, sure: bool = False) -> list[str]:
     """The slots that the user has asked about, and not yet been told."""
     evidence, requested = situation.evidence, situation.state.requested
+    if situation.state.early_questions:
+        requested = requested | dict.fromkeys(situation.state.early_questions, 1.0)
     if not (requested or evidence.requested or evidence.confirmed):
         return []
     believed, heard = (0.5, 0.5) if sure else (_WORTH_ANSWERING, AUDIBLE)

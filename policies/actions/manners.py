@@ -7,6 +7,7 @@ turns, where nothing can have been misheard.
 
 from typing import NamedTuple
 
+from dialogue.acts import DONTCARE
 from policies.actions.base import MOST_STATED, ActionSet
 from policies.actions.demands import (
     AUDIBLE,
@@ -21,7 +22,6 @@ from policies.situation import NO_LEADERS, Situation
 
 _SETTLED = 0.8
 _DOUBTFUL = 0.7
-_RESTLESS_KINDS = frozenset(("reqalts", "reqmore", "negate", "deny"))
 
 
 class Replies(NamedTuple):
@@ -84,10 +84,7 @@ class Manners:
             # Before the user has wished for anything, an offer would come out of the blue.
             ready = bool(situation.constraints or state.denied) or discussing or state.stalled > 2
             offer = found and ready and not suits
-            alternative = suits and (
-                not _RESTLESS_KINDS.isdisjoint(evidence.kinds)
-                or state.method.get("byalternatives", 0.0) > 0.5
-            )
+            alternative = suits and _is_restless(situation)
             if not found:
                 strict = demands.question or demands.unknown_value or evidence.heard.typed
                 closest = not strict and self._can_yield(situation)
@@ -115,6 +112,8 @@ class Manners:
         """Flags for `reqmore`, `repeat`, and each slot's request, confirm and select."""
         evidence, found = situation.evidence, situation.matches.count > 0
         served = situation.suits or (situation.row >= 0 and not demands.revision)
+        if evidence.heard.typed and any(DONTCARE not in new for new in evidence.informed.values()):
+            served = False  # A new wish deserves a word about it.
         prompts = [
             served and situation.state.action != "reqmore",
             evidence.score_at(0) < CLEAR,
@@ -122,7 +121,8 @@ class Manners:
         for slot in self._actions.domain.search:
             lead = situation.leaders.get(slot)
             if lead is None:
-                prompts += (slot in self._openers or bool(situation.constraints), False, False)
+                fitting = slot in self._openers or bool(situation.constraints)
+                prompts += (found and fitting, False, False)
             else:
                 unsure = (lead.p < _SETTLED or not found) and not just_told(situation, slot)
                 prompts += (unsure, unsure and lead.p > AUDIBLE, unsure and lead.second_p > AUDIBLE)
@@ -135,6 +135,16 @@ class Manners:
 
     def _only(self, action: str) -> list[bool]:
         return [name == action for name in self._actions.names]
+
+
+def _is_restless(situation: Situation) -> bool:
+    """Whether the user may want another item, or wanted one and has only had a question since."""
+    heard, said = situation.evidence.kinds, situation.evidence.context.kinds
+    if "reqalts" in heard or "reqmore" in heard or "deny" in heard:
+        return True
+    if "offer" in said or "canthelp" in said:
+        return "negate" in heard
+    return "reqmore" not in said and situation.state.method.get("byalternatives", 0.0) > 0.5
 
 
 def yielding(situation: Situation) -> list[str]:

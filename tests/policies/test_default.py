@@ -207,3 +207,16 @@ def test_a_channel_that_understood_nothing_does_not_drown_the_other(said):
     conversation = Assistant().start()
     assert conversation.turn(**said).done
     assert conversation.turn(nbest=[{"acts": "repeat()"}]).done
+
+
+def test_a_question_typed_before_there_is_an_item_is_answered_with_the_first():
+    talk = Talk("default")
+    talk("request(phone)", typed=True)
+    talk("hello()", typed=True)
+    assert "phone=03" in talk("inform(food=soup) inform(area=south) inform(price=low)", typed=True)
+
+
+def test_thanks_for_an_alternative_do_not_bring_another(talk):
+    offer_soup(talk)
+    talk("reqalts()")
+    assert "canthelp" not in talk("thankyou()") + talk("negate()", after="reqmore()")
