@@ -39,16 +39,17 @@ class Presenter:
         acts = state.system
         if acts == (Act("offer", NAME, state.venue),):  # There is nothing to add about the item.
             acts += ANYTHING_ELSE
-        asking = acts[-1].kind in ("request", "select")
-        constraints = tuple(state.constraints.items()) if asking else ()
-        return self._display(
-            acts, state.row if any(act.kind == "offer" for act in acts) else -1, constraints
+        row = state.row if any(act.kind == "offer" for act in acts) else -1
+        asking = (
+            acts[-1].kind in ("request", "select") and acts[-1].slot not in self._domain.details
         )
+        return self._display(acts, row, tuple(state.constraints.items()) if asking else None)
 
-    def _compose(self, acts: Acts, row: int, constraints: Query) -> Display:
+    def _compose(self, acts: Acts, row: int, constraints: Query | None) -> Display:
+        """`constraints` are given only with a question that has options."""
         text, catalogue, slot = self._wording.say(acts), self._domain.catalogue, acts[-1].slot
         item = catalogue.item(row) if row >= 0 else None
-        if acts[-1].kind not in ("request", "select") or slot in self._domain.details:
+        if constraints is None:
             return Display(text, item)
         rows = catalogue.matching(pair for pair in constraints if pair[0] != slot)
         listed = [act.value for act in acts if act.kind == "select"]

@@ -12,6 +12,7 @@ import msgspec
 from askback.experiments.runs import Result, Run, perform, run_key
 from askback.progress import Report
 from dialogue.errors import InputError
+from policies.models.folder import write_whole
 
 
 def run_grid(
@@ -28,9 +29,7 @@ def run_grid(
     report(title, done, len(files))
     if waiting:
         for result in _on_ray(waiting, data, ray) if ray else _on_all_cores(waiting, data):
-            draft = files[result.run].with_suffix(".tmp")
-            draft.write_bytes(msgspec.json.encode(result))
-            draft.replace(files[result.run])
+            write_whole(files[result.run], msgspec.json.encode(result))
             report(title, done := done + 1, len(files))
     return [msgspec.json.decode(file.read_bytes(), type=Result) for file in files.values()]
 

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 
@@ -16,7 +17,7 @@ from askback.training.rounds import Trainee
 from dialogue.domain import Domain
 from policies.manager import Manager
 from policies.models.folder import DEFAULT_POLICY, SHIPPED, ModelFolder
-from policies.models.policy import Policy, load_model, load_policy
+from policies.models.policy import Model, Policy, load_model, load_policy
 from policies.recipes import recipe_for
 from policies.rules.eager import Eager
 from simulator_client.environments import find_environment
@@ -61,7 +62,7 @@ class Result(Struct):
 def run_key(run: Run, data: Path | None) -> str:
     """Changes with whatever would change the result, short of the code."""
     if run.system in (DEFAULT_POLICY, EAGER_TRACKED):
-        inputs: object = load_model(_shipped().find(DEFAULT_POLICY)).digest
+        inputs: object = _default_model().digest
     else:
         inputs = run.train_dialogues and recipe_for(_parts(run)[1])
     return hashlib.sha256(msgspec.json.encode([run, bool(data), inputs])).hexdigest()[:16]
@@ -80,8 +81,8 @@ def perform(run: Run, data: Path | None) -> Result:
 def _manager(system: str, trained: Policy | None, domain: Domain) -> Manager:
     if system == EAGER_TRACKED:
         rules = Eager(domain)
-        return Manager(load_model(_shipped().find(DEFAULT_POLICY)).tracker(domain), rules, rules)
-    return (trained or load_policy(system, _shipped())).manager(domain)
+        return Manager(_default_model().tracker(domain), rules, rules)
+    return (trained or load_policy(system, ModelFolder(SHIPPED))).manager(domain)
 
 
 def _train(run: Run, data: Path | None, result: Result) -> Policy:
@@ -109,8 +110,9 @@ def _parts(run: Run) -> tuple[str, str]:
     return ("dqn", "rich") if run.system == FOCUS_DQN else (algorithm, features)
 
 
-def _shipped() -> ModelFolder:
-    return ModelFolder(SHIPPED)
+@cache
+def _default_model() -> Model:
+    return load_model(ModelFolder(SHIPPED).find(DEFAULT_POLICY))
 
 
 def _simulation(setting: Setting, data: Path | None) -> Simulation:

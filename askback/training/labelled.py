@@ -1,6 +1,7 @@
 """Labelled dialogues for the tracker: real calls, and simulated episodes labelled alike."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from dialogue.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis, blend
 from dialogue.calls import Call
@@ -11,11 +12,13 @@ from policies.evidence import QUESTION, gather
 from policies.trackers.training import LabelledTurn
 from simulator_client.simulation import Episode
 
-CHANNELS = ("slu", "slu+asr", "asr", "best slu", "transcript")
+Channel = Literal["slu", "slu+asr", "asr", "best slu", "transcript"]
 """The ways in which a frontend might have passed on a real call."""
 
 
-def label_calls(domain: Domain, calls: Iterable[Call], channel: str) -> list[list[LabelledTurn]]:
+def label_calls(
+    domain: Domain, calls: Iterable[Call], channel: Channel
+) -> list[list[LabelledTurn]]:
     reader, parser = ActReader(domain), TextParser(domain)
     dialogues = []
     for call in calls:

@@ -20,7 +20,7 @@ from msgspec.structs import asdict, astuple, replace
 from askback.progress import Report
 from askback.public_data import DSTC2_CALLS, find_file, real_domain
 from askback.training.job import publish
-from askback.training.labelled import label_calls, label_episode
+from askback.training.labelled import Channel, label_calls, label_episode
 from askback.training.rounds import Arena, Trainee
 from dialogue.calls import read_calls
 from dialogue.domain import Domain
@@ -49,7 +49,15 @@ POLICY_RECIPE = replace(
 _ARENAS_A_ROUND = 16
 _BATCH = 48
 _SPLIT = "train"
-_CHANNELS = ("slu", "slu", "slu+asr", "slu+asr", "asr", "best slu", "transcript")
+_CHANNELS: tuple[Channel, ...] = (
+    "slu",
+    "slu",
+    "slu+asr",
+    "slu+asr",
+    "asr",
+    "best slu",
+    "transcript",
+)
 # A goal that no hypothesis gave is neither a candidate nor "not stated". Counting it fully as the
 # latter keeps the policy wary; on real calls, where it is common, that would cost accuracy.
 _UNHEARD_IN_CALLS, _UNHEARD_IN_SIMULATION = 0.5, 1.0

@@ -8,6 +8,7 @@ turns, where nothing can have been misheard.
 from typing import NamedTuple
 
 from dialogue.acts import DONTCARE
+from dialogue.catalogue import Catalogue, Rows
 from policies.actions.base import MOST_STATED, ActionSet
 from policies.actions.demands import (
     AUDIBLE,
@@ -87,7 +88,7 @@ class Manners:
             alternative = suits and _is_restless(situation)
             if not found:
                 strict = demands.question or demands.unknown_value or evidence.heard.typed
-                closest = not strict and self._can_yield(situation)
+                closest = not strict and bool(firm_rows(self._actions.catalogue, situation))
                 refuse = not (
                     state.action == "canthelp" and state.repeats and _still_refused(situation)
                 )
@@ -128,11 +129,6 @@ class Manners:
                 prompts += (unsure, unsure and lead.p > AUDIBLE, unsure and lead.second_p > AUDIBLE)
         return prompts
 
-    def _can_yield(self, situation: Situation) -> bool:
-        loose = yielding(situation)
-        firm = (pair for pair in situation.constraints.items() if pair[0] not in loose)
-        return bool(loose and self._actions.catalogue.matching(firm))
-
     def _only(self, action: str) -> list[bool]:
         return [name == action for name in self._actions.names]
 
@@ -147,7 +143,15 @@ def _is_restless(situation: Situation) -> bool:
     return "reqmore" not in said and situation.state.method.get("byalternatives", 0.0) > 0.5
 
 
-def yielding(situation: Situation) -> list[str]:
+def firm_rows(catalogue: Catalogue, situation: Situation) -> Rows:
+    """The rows that meet the constraints which no offer may break."""
+    loose = _yielding(situation)
+    return catalogue.matching(
+        pair for pair in situation.constraints.items() if pair[0] not in loose
+    )
+
+
+def _yielding(situation: Situation) -> list[str]:
     """The constraints that an offer may break: doubtful ones, and ones just refused in vain."""
     refused = _still_refused(situation)
     return [

@@ -9,7 +9,7 @@ from dialogue.state import State
 from dialogue.truth import is_true
 from policies.actions.base import MOST_STATED, ActionSet, Move
 from policies.actions.demands import CLEAR, named_item, questions
-from policies.actions.manners import Manners, yielding
+from policies.actions.manners import Manners, firm_rows
 from policies.actions.stating import tell, worth_stating
 from policies.evidence import Evidence
 from policies.options import popular_values
@@ -112,9 +112,8 @@ class RichActions(ActionSet):
 
     def offer_closest(self, situation: Situation) -> Acts:
         """Nothing matches, so let the doubtful constraints go. The offer shows which went."""
-        loose = yielding(situation)
-        firm = (pair for pair in situation.constraints.items() if pair[0] not in loose)
-        rows = self.catalogue.prefer(self.catalogue.matching(firm), situation.constraints.items())
+        firm = firm_rows(self.catalogue, situation)
+        rows = self.catalogue.prefer(firm, situation.constraints.items())
         return self._offer_best(situation, rows)
 
     def answer(self, situation: Situation) -> Acts:

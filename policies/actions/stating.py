@@ -62,6 +62,5 @@ def _vary(
         wishes = sum(situation.constraints.get(slot, DONTCARE) != DONTCARE for slot in stated)
         spare = stated[-1] if len(stated) > wishes + 1 else stated[0]
         return [slot for slot in stated if slot != spare]
-    return [slot for slot in worth_stating(actions, situation, row) if slot not in asked + stated][
-        :1
-    ]
+    unsaid = [slot for slot in worth_stating(actions, situation, row) if slot not in asked + stated]
+    return unsaid[:1]

@@ -97,8 +97,8 @@ class ModelFolder:
         with self._lock(name):
             version = max([0, *self.versions(name), *self.history(name)]) + 1
             path = self.path / name / f"{version}.pt"
-            _write_whole(path.with_suffix(".md"), f"# {name}@{version}\n\n{card}".encode())
-            _write_whole(path, archive)
+            write_whole(path.with_suffix(".md"), f"# {name}@{version}\n\n{card}".encode())
+            write_whole(path, archive)
         return ModelPath(name, str(version), path)
 
     @contextmanager
@@ -113,7 +113,7 @@ class ModelFolder:
         def share(archive: bytes) -> str:
             withdraw()
             version = f"{prefix}-{next(rounds)}"
-            _write_whole(home / f"{version}.pt", archive, durable=False)
+            write_whole(home / f"{version}.pt", archive, durable=False)
             return f"{name}@{version}"
 
         try:
@@ -163,7 +163,7 @@ class ModelFolder:
         return []
 
     def _record(self, name: str, history: list[int]) -> None:
-        _write_whole(self.path / name / PROMOTIONS, msgspec.json.encode(_Promotions(1, history)))
+        write_whole(self.path / name / PROMOTIONS, msgspec.json.encode(_Promotions(1, history)))
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self._home(name) / ".lock")
@@ -181,7 +181,7 @@ def check_name(name: str) -> None:
         raise InputError(f"{name!r} cannot name a model: use up to 64 letters, digits, - _ and .")
 
 
-def _write_whole(path: Path, content: bytes, durable: bool = True) -> None:
+def write_whole(path: Path, content: bytes, durable: bool = True) -> None:
     """Write then rename, so that no reader ever sees part of a file."""
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
