@@ -11,7 +11,7 @@ from tests.servers import Service, wait_for
 from tests.service.calling import NORTH, THAI, assert_refused, batch, post, read, say, saying
 
 # Never write this file again: every later release must open it.
-FORMAT_1 = (Path(__file__).parent / "format-1.session").read_bytes()
+FORMAT_1 = (Path(__file__).parents[1] / "stored/format-1/handcrafted.session").read_bytes()
 BELIEF = {
     "goals": {
         "food": {"italian": 0.875, "indian": 0.125},
