@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from dialogue.domain import Domain
-from dialogue.domain_folder import DEFAULT_DOMAIN, load_domain
-from dialogue.errors import InputError
-from dialogue.listening import Listener
-from dialogue.reply import ExplainedReply, Reply
-from dialogue.request import UserInput
-from dialogue.state import State
-from dialogue.validation import Validator
-from policies.manager import Turns
+from dialogue_core.domain import Domain
+from dialogue_core.domain_folder import DEFAULT_DOMAIN, load_domain
+from dialogue_core.errors import InputError
+from dialogue_core.state import ConversationState
+from dialogue_engine.engine import Engine, Turns
+from dialogue_engine.explanation import explain
+from dialogue_engine.language import in_english
+from dialogue_engine.presenter import Display, to_reply
+from dialogue_engine.reply import ExplainedReply, Reply
+from dialogue_engine.request import UserInput
+from dialogue_engine.validation import Validator
 from policies.models.folder import DEFAULT_POLICY, ModelFolder
 from policies.models.policy import load_policy
-from policies.presenting import Presenter, explain, to_reply
 
 _inputs = Validator(UserInput)
 
@@ -33,9 +34,8 @@ class Assistant:
         self.domain = domain if isinstance(domain, Domain) else load_domain(domain)
         loaded = load_policy(policy, ModelFolder(Path(models) if models else None))
         self.policy = loaded.label
-        self._manager = loaded.manager(self.domain)
-        self._listener = Listener(self.domain)
-        self._presenter = Presenter(self.domain)
+        self._listener, self._presenter = in_english(self.domain)
+        self._engine = Engine(loaded.manager(self.domain), self._presenter)
 
     def start(self, session: str = "") -> "Conversation":
         """`session` only labels the replies."""
@@ -50,8 +50,8 @@ class Assistant:
         """
         if not (conversations or inputs):
             return []
-        turns = self._take_turns(conversations, inputs)
-        return [explain(c.reply, self._manager, turns, i) for i, c in enumerate(conversations)]
+        searches, manager = self._take_turns(conversations, inputs).searches, self._engine.manager
+        return [explain(c.reply, manager, searches, i) for i, c in enumerate(conversations)]
 
     def _take_turns(
         self, conversations: Sequence["Conversation"], inputs: Sequence[UserInput]
@@ -59,18 +59,11 @@ class Assistant:
         own = {conversation for conversation in conversations if conversation._assistant is self}
         if not len(own) == len(conversations) == len(inputs):
             raise InputError("give one input each for different conversations of this assistant")
-        # Hearing can change a state, and a later input may yet be refused.
-        states = [copy.copy(conversation.state) for conversation in conversations]
-        heard = list(map(self._listener.hear, map(_inputs.from_python, inputs), states))
-        turns = self._manager.take_turns(states, heard)
-        for conversation, state in zip(conversations, states, strict=True):
-            conversation.state = state
-            conversation.reply = self._reply(conversation.reply.session, state)
+        read = [self._listener.read(_inputs.from_python(given)) for given in inputs]
+        turns = self._engine.take_turns([c.state for c in conversations], read)
+        for conversation, display in zip(conversations, turns.displays, strict=True):
+            conversation.reply = conversation._reply(conversation.reply.session, display)
         return turns
-
-    def _reply(self, session: str, state: State) -> Reply:
-        # The presenter shares its displays, and the caller may change a reply.
-        return to_reply(session, self.policy, state, copy.deepcopy(self._presenter.display(state)))
 
 
 class Conversation:
@@ -78,8 +71,9 @@ class Conversation:
 
     def __init__(self, assistant: Assistant, session: str) -> None:
         self._assistant = assistant
-        self.state = State()
-        self.reply = assistant._reply(session, self.state)
+        self.state = ConversationState()
+        greeting = assistant._presenter.display(self.state.enter(assistant.domain))
+        self.reply = self._reply(session, greeting)
         """The latest reply: at first, the greeting."""
 
     def turn(self, **said: Unpack[UserInput]) -> Reply:
@@ -90,3 +84,7 @@ class Conversation:
     def explain_turn(self, **said: Unpack[UserInput]) -> ExplainedReply:
         """As `turn`, with what led to the reply."""
         return self._assistant.explain_turns([self], [said])[0]
+
+    def _reply(self, session: str, display: Display) -> Reply:
+        # The presenter shares its displays, and the caller may change a reply.
+        return to_reply(session, self._assistant.policy, self.state, copy.deepcopy(display))

@@ -7,7 +7,7 @@ from io import TextIOWrapper
 import typer
 
 from askback.commands import bench, chat, domain, evaluate, models, replay, reproduce, serve, train
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 
 app = typer.Typer(
     help="A dialogue manager that runs as a service.",

@@ -3,10 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from dialogue.domain import Domain
-from dialogue.domain_folder import BUILT_IN, load_domain
-from dialogue.errors import InputError
-from dialogue.importing.draft import import_domain
+from dialogue_core.domain import Domain
+from dialogue_core.domain_folder import BUILT_IN, load_domain
+from dialogue_core.errors import InputError
+from dialogue_core.importing.draft import import_domain
 
 DSTC2_CALLS = "dstc2_traindev*"
 

@@ -1,1 +1,1 @@
-"""From belief to reply: trackers, features, action sets, learners, model files, and the turn."""
+"""The search for an item: trackers, features, actions, learners, rules and model files."""

@@ -1,25 +1,25 @@
-"""The turn: the one path from N-best lists to system acts, for serving and training alike."""
+"""A turn of the search for an item: from N-best lists to system acts."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from dialogue.acts import Acts, Heard
-from dialogue.state import State
-from policies.actions.base import ActionSet
-from policies.choices import GREEDY, REFLEX, Choices, Chooser, Exploration
-from policies.evidence import Evidence, gather
-from policies.progress import note_reaction, note_reply
-from policies.situation import Situation
+from dialogue_core.acts import Acts, Heard
+from dialogue_core.state import SearchState
+from policies.common.action_set import ActionSet
+from policies.common.decisions import GREEDY, REFLEX, Chooser, Decisions, Exploration
+from policies.common.evidence import Evidence, gather
+from policies.common.progress import note_reaction, note_reply
+from policies.common.situation import Situation
 from policies.trackers import Tracker
 
 
-class Turns(Struct):
+class SearchTurns(Struct):
     """A batch of finished turns."""
 
     acts: list[Acts]
     situations: list[Situation]
-    choices: Choices
+    decisions: Decisions
 
 
 class Stage:
@@ -30,25 +30,26 @@ class Stage:
         self.actions = actions
         self._track = tracker
 
-    def listen(self, states: Sequence[State], heard: Sequence[Heard]) -> list[Situation]:
+    def listen(self, states: Sequence[SearchState], heard: Sequence[Heard]) -> list[Situation]:
         batch = list(map(self._open_turn, states, heard))
         self._track(states, batch)
         return list(map(self.actions.survey, states, batch))
 
-    def speak(self, situations: Sequence[Situation], choices: Choices) -> list[Acts]:
+    def speak(self, situations: Sequence[Situation], decisions: Decisions) -> list[Acts]:
         replies, actions = [], self.actions
         for position, situation in enumerate(situations):
             if reflex := actions.reflex(situation):
-                name, acts = reflex
-                choices.actions[position] = REFLEX
+                name, response = reflex
+                decisions.actions[position] = REFLEX
             else:
-                index = choices.actions[position]
-                name, acts = actions.names[index], actions.moves[index](situation)
-            note_reply(situation, name, acts)
-            replies.append(acts)
+                index = decisions.actions[position]
+                name, response = actions.names[index], actions.moves[index](situation)
+            actions.note_action(situation, name)
+            note_reply(situation, name, response)
+            replies.append(response.acts)
         return replies
 
-    def _open_turn(self, state: State, heard: Heard) -> Evidence:
+    def _open_turn(self, state: SearchState, heard: Heard) -> Evidence:
         evidence = gather(state.system, heard)
         state.turn += 1
         if self.actions.restarts and evidence.kinds.get("restart", 0.0) > 0.5:
@@ -66,9 +67,14 @@ class Manager(Stage):
         self._chooser = chooser
 
     def take_turns(
-        self, states: Sequence[State], heard: Sequence[Heard], exploration: Exploration = GREEDY
-    ) -> Turns:
+        self,
+        states: Sequence[SearchState],
+        heard: Sequence[Heard],
+        exploration: Exploration = GREEDY,
+    ) -> SearchTurns:
         """Advance each state, in place, by one turn."""
         situations = self.listen(states, heard)  # N-best lists → beliefs → catalogue queries
-        choices = self._chooser.choose(situations, exploration)  # → features → actions
-        return Turns(self.speak(situations, choices), situations, choices)  # → system acts
+        decisions = self._chooser.choose(situations, exploration)  # → features → actions
+        return SearchTurns(
+            self.speak(situations, decisions), situations, decisions
+        )  # → system acts

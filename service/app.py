@@ -9,14 +9,15 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from dialogue.errors import InputError
-from dialogue.request import SessionRequest, TurnRequest
-from service.gate import Gate
-from service.problems import Problem, RefusalError
+from dialogue_core.errors import InputError
+from dialogue_engine.problems import ProblemType
+from dialogue_engine.request import SessionRequest, TurnRequest
+from service.http.middleware import RequestMiddleware
+from service.http.problems import Problem, RefusalError, refusal_of
+from service.http.schema import BatchRequest, TrainingRequest
 from service.routes import health, inventory, page, sessions, turns
 from service.routes.lean import SCHEMAS
 from service.runtime import Runtime
-from service.schema import BatchRequest, TrainingRequest
 from service.settings import Settings
 
 
@@ -52,7 +53,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.runtime = runtime
     app.mount("/static", StaticFiles(directory=page.FILES))
-    app.add_middleware(Gate, settings, runtime.metrics, runtime.access_log)
+    app.add_middleware(RequestMiddleware, settings, runtime.metrics, runtime.access_log)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -66,5 +67,6 @@ def create_app(settings: Settings) -> FastAPI:
 
 async def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        error = RefusalError(error.status_code, f"{error.detail}; see /docs", error.headers)
-    return (error if isinstance(error, RefusalError) else RefusalError(422, str(error))).response()
+        kind = ProblemType.WRONG_METHOD if error.status_code == 405 else ProblemType.NO_ROUTE
+        error = RefusalError(kind, f"{error.detail}; see /docs", error.headers)
+    return (error if isinstance(error, RefusalError) else refusal_of(error)).response()

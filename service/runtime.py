@@ -5,18 +5,18 @@ import gc
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 from policies.models.folder import DEFAULT_POLICY, ModelFolder
-from service.batching import Batcher
-from service.domains import Domains
-from service.guard import Guard
-from service.logs import AccessLog, log
-from service.metrics import Metrics
-from service.problems import RefusalError
-from service.registry import Registry
+from service.http.problems import RefusalError
+from service.loading.domains import Domains
+from service.loading.policies import PolicyRegistry
 from service.settings import Settings
 from service.stores import open_store
-from service.worker import Worker
+from service.stores.outages import OutageGuard
+from service.telemetry.logs import AccessLog, log
+from service.telemetry.metrics import Metrics
+from service.turns.batching import Batcher
+from service.turns.worker import Worker
 
 _REFRESH_SECONDS = 0.5
 _SWEEP_SECONDS = 60
@@ -28,9 +28,9 @@ class Runtime:
         self.metrics = Metrics()
         self.access_log = AccessLog() if settings.access_log else None
         self.store = open_store(settings.store)
-        self.guard = Guard(self.store, self.metrics)
+        self.guard = OutageGuard(self.store, self.metrics)
         self.domains = Domains(settings.domain, self.metrics)
-        self.registry = Registry(ModelFolder(settings.models), self.domains, self.metrics)
+        self.registry = PolicyRegistry(ModelFolder(settings.models), self.domains, self.metrics)
         self.worker = Worker(
             self.store, self.guard, self.domains, self.registry, self.metrics, settings.session_ttl
         )

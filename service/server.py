@@ -7,10 +7,10 @@ from typing import Any
 import uvicorn
 from starlette.types import ASGIApp
 
-from dialogue.domain_folder import load_domain
-from service.logs import LOG_CONFIG
+from dialogue_core.domain_folder import load_domain
 from service.settings import Settings
 from service.stores import open_store
+from service.telemetry.logs import LOG_CONFIG
 
 _HANDOVER = "_ASKBACK_WORKER_SETTINGS"
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from dialogue.domain_folder import DEFAULT_DOMAIN
-from dialogue.errors import InputError
+from dialogue_core.domain_folder import DEFAULT_DOMAIN
+from dialogue_core.errors import InputError
 
 
 def _split(value: Any) -> Any:

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from dialogue.errors import InputError, unknown
-from simulator_client.habits import PROFILES, Habits
+from dialogue_core.errors import InputError, unknown
+from simulator_client.users.habits import PROFILES, Habits
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Positive = Annotated[int, Meta(ge=1, le=1000)]

@@ -7,15 +7,14 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from dialogue.domain_folder import DEFAULT_DOMAIN, load_domain
-from dialogue.state import State
-from policies.actions import ACTION_SETS
-from policies.arrays import Flags, Floats
-from policies.choices import Choices, observe
-from policies.features import FEATURE_SETS
+from dialogue_core.domain_folder import DEFAULT_DOMAIN, load_domain
+from dialogue_core.state import SearchState
+from policies.common.arrays import Flags, Floats
+from policies.common.decisions import Decisions, observe
+from policies.learning.recipes import recipe_for
 from policies.manager import Stage
 from policies.models.folder import DEFAULT_POLICY, ModelFolder
-from policies.recipes import recipe_for
+from policies.registry import ACTION_SETS, FEATURE_SETS
 from policies.trackers.focus import FOCUS_TRACKERS
 from simulator_client.environments import find_environment
 from simulator_client.simulation import Simulation
@@ -54,12 +53,12 @@ class DialogueEnv(gymnasium.Env[Floats, np.int64]):
     ) -> tuple[Floats, dict[str, Any]]:
         super().reset(seed=seed)
         self._episode = self._simulation.start(int(self.np_random.integers(2**62)), 0)
-        self._state = State()
+        self._state = SearchState()
         return self._listen(), {"action_mask": self.action_masks()}
 
     def step(self, action: np.int64) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         index = int(action if self._mask[action] else self._mask.argmax())
-        (acts,) = self._stage.speak(self._situations, Choices([index]))
+        (acts,) = self._stage.speak(self._situations, Decisions([index]))
         self._episode.answer(acts)
         if not (outcome := self._episode.outcome):
             return self._listen(), -1.0, False, False, {"action_mask": self.action_masks()}

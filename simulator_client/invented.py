@@ -4,11 +4,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from dialogue.acts import NAME
-from dialogue.domain import Description, Domain, Slot
-from dialogue.domain_folder import FORMAT
+from dialogue_core.acts import NAME
+from dialogue_core.domain import Description, Domain, Slot
+from dialogue_core.domain_folder import FORMAT
 from simulator_client.environments import Environment
-from simulator_client.habits import PROFILES
+from simulator_client.users.habits import PROFILES
 
 _SLOT_COUNTS = (1, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 11, 12)
 _VALUE_COUNTS = (2, 2, 3, 3, 3, 4, 4, 5, 5, 7, 10, 15, 25, 50, 90, 150)
@@ -47,7 +47,7 @@ def invent_domain(random: Random) -> Domain:
     if random.random() < 0.15:  # Namesakes.
         for item in random.sample(items, size // 8):
             item[NAME] = random.choice(items)[NAME]
-    return Domain(Description(FORMAT, "invented", slots), items)
+    return Domain(Description(FORMAT.number, "invented", slots), items)
 
 
 def invent_environment(random: Random, calls: str = "", split: str | None = None) -> Environment:

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from dialogue.acts import NAME
-from dialogue.catalogue import Catalogue
-from simulator_client.user import User
+from dialogue_core.acts import NAME
+from dialogue_core.catalogue import Catalogue
+from simulator_client.users.agenda_user import User
 
 
 class Outcome(Struct, frozen=True):

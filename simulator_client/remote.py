@@ -1,24 +1,32 @@
 """The system's side of simulated dialogues, played by a running service."""
 
 import uuid
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 import msgspec
 
-from dialogue.acts import Acts, Heard
-from dialogue.domain import Domain
-from dialogue.notation import JsonAct, to_json
-from dialogue.reading import ActReader
-from policies.choices import Choices, Exploration
-from policies.wire import Decision, unpack
-from simulator_client.client import Client, ServiceError
+from dialogue_core.act_reader import ActReader
+from dialogue_core.acts import Acts, Heard
+from dialogue_core.domain import Domain
+from dialogue_core.notation import JsonAct, to_json
+from dialogue_engine.reply import Reply
+from policies.common.decisions import Decisions, Exploration
+from policies.learning.wire import Decision, unpack
+
+
+class Service(Protocol):
+    """What `askback.Client` does for a simulator."""
+
+    def turns(self, turns: Sequence[Mapping[str, Any]]) -> Sequence[Reply | Exception]: ...
+
+    def training_turns(self, batch: Mapping[str, Any]) -> Any: ...
 
 
 class RemotePartner:
     """Plays through the routes that any frontend uses."""
 
-    def __init__(self, client: Client, domain: Domain, policy: str) -> None:
+    def __init__(self, client: Service, domain: Domain, policy: str) -> None:
         self._policy = policy
         self._client = client
         self._domain = domain.name
@@ -30,13 +38,13 @@ class RemotePartner:
 
     def reply(
         self, dialogues: Sequence[int], heard: Sequence[Heard], exploration: Exploration
-    ) -> tuple[list[Acts], Choices]:
+    ) -> tuple[list[Acts], Decisions]:
         replies = []
         for result in self._client.turns(self._requests(dialogues, heard)):
-            if isinstance(result, ServiceError):
+            if isinstance(result, Exception):
                 raise result
             replies.append(self._reader.system_acts(result.acts))
-        return replies, Choices([])
+        return replies, Decisions([])
 
     def _requests(self, dialogues: Sequence[int], heard: Sequence[Heard]) -> list[dict[str, Any]]:
         self._turn += 1
@@ -57,15 +65,12 @@ class TrainingPartner(RemotePartner):
 
     def reply(
         self, dialogues: Sequence[int], heard: Sequence[Heard], exploration: Exploration
-    ) -> tuple[list[Acts], Choices]:
+    ) -> tuple[list[Acts], Decisions]:
         answer = self._client.training_turns(
             {"turns": self._requests(dialogues, heard), "exploration": exploration}
         )
-        for result in answer["results"]:
-            if "error" in result:
-                raise ServiceError(result["error"]["status"], result["error"]["detail"])
         if None in answer["decisions"]:
-            raise ServiceError(0, "the service's answer was lost, and its decisions with it")
+            raise ConnectionError("the service's answer was lost, and its decisions with it")
         said = msgspec.convert(
             [result["acts"] for result in answer["results"]], list[list[JsonAct]]
         )

@@ -5,13 +5,15 @@ from typing import Protocol
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from dialogue.acts import Acts, Heard
-from dialogue.state import State
-from policies.choices import GREEDY, REFLEX, Choices, Exploration
+from dialogue_core.acts import Acts, Heard
+from dialogue_core.state import ConversationState
+from dialogue_engine.engine import Engine
+from dialogue_engine.listener import Input
+from policies.common.decisions import GREEDY, REFLEX, Decisions, Exploration
+from policies.learning.steps import Steps
 from policies.manager import Manager
-from policies.steps import Steps
 from simulator_client.simulation import Episode
 
 REWARD_SCALE = 20
@@ -26,30 +28,31 @@ class Partner(Protocol):
 
     def reply(
         self, dialogues: Sequence[int], heard: Sequence[Heard], exploration: Exploration
-    ) -> tuple[list[Acts], Choices]: ...
+    ) -> tuple[list[Acts], Decisions]: ...
 
 
 class LocalPartner:
     def __init__(self, manager: Manager) -> None:
-        self._manager = manager
-        self._states: list[State] = []
+        self._engine = Engine(manager)
+        self._conversations: list[ConversationState] = []
 
     def open(self, count: int) -> None:
-        self._states = [State() for _ in range(count)]
+        self._conversations = [ConversationState() for _ in range(count)]
 
     def reply(
         self, dialogues: Sequence[int], heard: Sequence[Heard], exploration: Exploration
-    ) -> tuple[list[Acts], Choices]:
-        states = [self._states[number] for number in dialogues]
-        turns = self._manager.take_turns(states, heard, exploration)
-        return turns.acts, turns.choices
+    ) -> tuple[list[Acts], Decisions]:
+        conversations = [self._conversations[number] for number in dialogues]
+        inputs = [Input(turn.nbest, None, turn.typed) for turn in heard]
+        turns = self._engine.take_turns(conversations, inputs, exploration).searches
+        return turns.acts, turns.decisions
 
 
 class Wave(Struct):
     """One turn of every dialogue that was still going."""
 
     dialogues: list[int]
-    choices: Choices
+    decisions: Decisions
 
 
 def play(
@@ -61,20 +64,21 @@ def play(
     while going := [number for number, episode in enumerate(episodes) if not episode.outcome]:
         heard = [episodes[number].exchanges[-1].heard for number in going]
         exploration = replace(exploration, seed=exploration.seed + 1)
-        replies, choices = partner.reply(going, heard, exploration)
+        replies, decisions = partner.reply(going, heard, exploration)
         for number, reply in zip(going, replies, strict=True):
             episodes[number].answer(reply)
-        waves.append(Wave(going, choices))
+        waves.append(Wave(going, decisions))
     return waves
 
 
 def collect_steps(episodes: Sequence[Episode], waves: Sequence[Wave]) -> Steps:
     """A network's decisions, each with the reward that came before its next one."""
     dialogues = np.concatenate([wave.dialogues for wave in waves])
-    actions = np.concatenate([wave.choices.actions for wave in waves])
+    actions = np.concatenate([wave.decisions.actions for wave in waves])
     turns = np.concatenate([[turn] * len(wave.dialogues) for turn, wave in enumerate(waves)])
-    grounds = [astuple(wave.choices.grounds) for wave in waves if wave.choices.grounds]
-    features, masks, _, likelihoods = map(np.concatenate, zip(*grounds, strict=True))
+    passes = [wave.decisions.network_pass for wave in waves if wave.decisions.network_pass]
+    columns = zip(*((p.features, p.masks, p.likelihoods) for p in passes), strict=True)
+    features, masks, likelihoods = map(np.concatenate, columns)
 
     order = np.argsort(dialogues, kind="stable")
     order = order[actions[order] != REFLEX]

@@ -5,18 +5,19 @@ from random import Random
 
 from msgspec import Struct
 
-from dialogue.acts import GREETING, Acts, Heard
-from dialogue.domain import Domain
-from dialogue.mishearing import Confuser, LevenshteinConfuser
-from dialogue.truth import is_true
-from dialogue.utterance import Utterance
+from dialogue_core.acts import GREETING, Acts, Heard
+from dialogue_core.domain import Domain
+from dialogue_core.truth import is_true
+from dialogue_engine.confusion import Confuser
+from dialogue_engine.utterance import Utterance
 from simulator_client.environments import Environment
-from simulator_client.fitted_noise import FittedNoise, fit_errors
-from simulator_client.goals import GoalMaker
-from simulator_client.habits import draw_habits
 from simulator_client.judge import Outcome, is_served
-from simulator_client.noise import SHAPES, Noise, RankedNoise, TwoRateNoise, UniformNoise
-from simulator_client.user import User
+from simulator_client.noise.fitted import FittedNoise, fit_errors
+from simulator_client.noise.levenshtein import LevenshteinConfuser
+from simulator_client.noise.lists import SHAPES, Noise, RankedNoise, TwoRateNoise, UniformNoise
+from simulator_client.users.agenda_user import User
+from simulator_client.users.goals import GoalMaker
+from simulator_client.users.habits import draw_habits
 
 
 class Simulation:

@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from dialogue.acts import Heard
-from dialogue.domain import Description, Domain, Slot
-from dialogue.notation import to_short
-from dialogue.reading import ActReader
-from dialogue.state import State
+from dialogue_core.act_reader import ActReader
+from dialogue_core.acts import Heard
+from dialogue_core.domain import Description, Domain, Slot
+from dialogue_core.notation import to_short
+from dialogue_core.state import SearchState
 from policies.models.folder import SHIPPED, ModelFolder
 from policies.models.policy import load_policy
 from simulator_client.environments import find_environment
@@ -53,7 +53,7 @@ def score(policy, domain, environment, dialogues, seed=0, on_episode=lambda _: N
 
 class Talk:
     def __init__(self, policy, domain=CAFES):
-        self.state = State()
+        self.state = SearchState()
         self._manager = shipped(policy).manager(domain)
         self._reader = ActReader(domain)
 

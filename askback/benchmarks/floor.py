@@ -5,7 +5,7 @@ import sys
 import uvicorn
 from fastapi import FastAPI
 
-from dialogue.request import TurnRequest
+from dialogue_engine.request import TurnRequest
 from service.server import UVICORN_OPTIONS
 
 app = FastAPI()

@@ -11,13 +11,13 @@ import msgspec
 from askback.benchmarks.processes import ASKBACK, Server, clean_environment, redis_server, service
 from askback.benchmarks.rows import Row
 from askback.benchmarks.workload import Workload
+from askback.client import Client
+from askback.evaluation.simulated import local_partner
 from askback.public_data import domain_or_stand_in
-from askback.scoring import local_partner
 from askback.training.job import Plan, run_job
-from dialogue.domain_folder import CATALOGUE_FILE
+from dialogue_core.domain_folder import CATALOGUE_FILE
+from policies.learning.recipes import recipe_for
 from policies.models.folder import ModelFolder
-from policies.recipes import recipe_for
-from simulator_client.client import Client
 from simulator_client.environments import ENVIRONMENTS
 from simulator_client.evaluation import evaluate
 from simulator_client.simulation import Simulation

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from msgspec import Struct
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 
 _START_SECONDS = 120
 

@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 import tomli_w
 
+from askback.evaluation.simulated import local_partner
 from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
-from askback.scoring import local_partner
-from dialogue.acts import NAME, Acts
-from dialogue.calls import read_calls
-from dialogue.domain import Domain
-from dialogue.domain_folder import CATALOGUE_FILE, DESCRIPTION_FILE
-from dialogue.notation import to_json
+from dialogue_core.acts import NAME, Acts
+from dialogue_core.domain import Domain
+from dialogue_core.domain_folder import CATALOGUE_FILE, DESCRIPTION_FILE
+from dialogue_core.notation import to_json
+from simulator_client.dstc.calls import read_calls
 from simulator_client.environments import ENVIRONMENTS
 from simulator_client.evaluation import play_fresh
 from simulator_client.simulation import Simulation

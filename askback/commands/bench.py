@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from askback.commands.options import DataOption, JsonOption
-from dialogue.errors import InputError, unknown
+from dialogue_core.errors import InputError, unknown
 
 
 def bench(

@@ -7,10 +7,10 @@ from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 from askback.commands.options import DomainOption, ModelsOption, PolicyOption, UrlOption
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 
 if TYPE_CHECKING:
-    from dialogue.reply import Reply
+    from dialogue_engine.reply import Reply
 
 
 def chat(
@@ -20,8 +20,8 @@ def chat(
     url: UrlOption = None,
 ) -> None:
     """Talk to a policy in the terminal. Say goodbye, or press Ctrl-D, to leave."""
-    from askback.commands.connecting import connect, served_name
-    from dialogue.domain_folder import DEFAULT_DOMAIN
+    from askback.commands.connection import connect, served_name
+    from dialogue_core.domain_folder import DEFAULT_DOMAIN
 
     with connect(url) as client:
         if client:
@@ -35,7 +35,7 @@ def chat(
 
 
 def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
-    from simulator_client.client import ServiceError
+    from askback.client import ServiceError
 
     interactive = sys.stdin.isatty()
     if isinstance(sys.stdin, TextIOWrapper):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 
 app = typer.Typer(help="Make a domain from your own table, and check it.", no_args_is_help=True)
 
@@ -52,12 +52,12 @@ def import_(
     """Turn CSV, TSV, xlsx, JSON, JSON Lines or SQLite into a domain folder."""
     from rich.console import Console
 
-    from dialogue.domain_check import check_domain
-    from dialogue.importing.choices import Choices
-    from dialogue.importing.folder import import_folder, refresh_catalogue
-    from dialogue.importing.report import decisions
+    from dialogue_core.domain_check import check_domain
+    from dialogue_core.importing.folder import import_folder, refresh_catalogue
+    from dialogue_core.importing.options import ImportOptions
+    from dialogue_core.importing.report import decisions
 
-    choices = Choices(
+    options = ImportOptions(
         noun=noun,
         name_column=name_column,
         search=search or (),
@@ -73,11 +73,11 @@ def import_(
         encoding=encoding,
     )
     if not catalogue_only:
-        draft, domain = import_folder(files, out, name or out.resolve().name, choices)
+        draft, domain = import_folder(files, out, name or out.resolve().name, options)
     elif name or noun or search or filter_ or detail or skip:
         raise InputError("with --catalogue-only, set the name, noun and roles in domain.toml")
     else:
-        draft, domain = refresh_catalogue(files, out, choices)
+        draft, domain = refresh_catalogue(files, out, options)
 
     size, noun = domain.catalogue.size, domain.description.noun
     print(f"Imported {size:,} items into {out}. One item is called {noun!r}.\n")
@@ -92,8 +92,8 @@ def check(
     folder: Annotated[str, Argument(metavar="DIR", help="A folder, or a built-in domain's name.")],
 ) -> None:
     """Report the mistakes in a domain, then simulate it. Only errors make the exit status 1."""
-    from dialogue.domain_check import check_domain
-    from dialogue.domain_folder import load_domain
+    from dialogue_core.domain_check import check_domain
+    from dialogue_core.domain_folder import load_domain
 
     domain = load_domain(folder)
     findings = check_domain(domain)
@@ -107,7 +107,7 @@ def check(
     if errors:
         raise typer.Exit(1)
 
-    from askback.scoring import describe_scores, trial_run
+    from askback.evaluation.simulated import describe_scores, trial_run
 
     scores = trial_run(domain, _TRIAL_ENVIRONMENT, _TRIAL_DIALOGUES)
     print(f"The default policy with simulated users at {_TRIAL_ENVIRONMENT}:")

@@ -32,9 +32,9 @@ def evaluate(
     """Score a policy against simulated users."""
     import msgspec
 
-    from askback.commands.connecting import connect, fetch_domain
+    from askback.commands.connection import connect, fetch_domain
+    from askback.evaluation.simulated import describe_scores, local_partner, transcript
     from askback.progress import progress_bars
-    from askback.scoring import describe_scores, local_partner, transcript
     from simulator_client import evaluation
     from simulator_client.environments import find_environment
     from simulator_client.remote import RemotePartner

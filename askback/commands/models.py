@@ -6,7 +6,7 @@ import typer
 from typer import Argument
 
 from askback.commands.options import ModelsOption
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 
 app = typer.Typer(help="List, promote and roll back model versions.", no_args_is_help=True)
 
@@ -14,8 +14,9 @@ app = typer.Typer(help="List, promote and roll back model versions.", no_args_is
 @app.command("list")
 def list_(models: ModelsOption = None) -> None:
     """List every version. A star marks the promoted one."""
-    from policies.models.folder import RULE_NAMES, ModelFolder
+    from policies.models.folder import ModelFolder
     from policies.models.manifest import read_manifest
+    from policies.registry import RULES
 
     folder = ModelFolder(models)
     for name in folder.names():
@@ -29,7 +30,7 @@ def list_(models: ModelsOption = None) -> None:
                 fits = manifest.domain.name if manifest.domain else "any domain"
                 about = f"{manifest.algorithm}, {manifest.features} features, for {fits}"
             print(f"{'*' if version == folder.promoted(name) else ' '} {file.label:<24} {about}")
-    for name in RULE_NAMES:
+    for name in RULES:
         print(f"  {name:<24} handwritten, for any domain")
 
 

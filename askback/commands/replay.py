@@ -23,12 +23,12 @@ def replay(
     """Post logged calls to a policy's tracker, and score it as the DSTC2 challenge does."""
     import msgspec
 
-    from askback.commands.connecting import connect, fetch_domain
+    from askback.commands.connection import connect, fetch_domain
+    from askback.evaluation.replay import local_poster, remote_poster, replay_calls
     from askback.progress import progress_bars
-    from askback.replaying import local_poster, remote_poster, replay_calls
-    from dialogue.calls import read_calls
-    from dialogue.parsing import act_f1
-    from simulator_client.replay import score_calls
+    from simulator_client.dstc.calls import read_calls
+    from simulator_client.dstc.parser_scores import act_f1
+    from simulator_client.dstc.tracker_scores import score_calls
 
     logged = read_calls(calls, split)
     with connect(url) as client, progress_bars() as report:

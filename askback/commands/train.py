@@ -39,12 +39,12 @@ def train(
     force: Annotated[bool, Option("--force", help="Promote it even if it is worse.")] = False,
 ) -> None:
     """Train a policy against simulated users, and publish it."""
-    from askback.commands.connecting import connect, fetch_domain
+    from askback.commands.connection import connect, fetch_domain
+    from askback.evaluation.simulated import describe_scores
     from askback.progress import progress_bars
-    from askback.scoring import describe_scores
     from askback.training.job import Plan, run_job
+    from policies.learning.recipes import recipe_for
     from policies.models.folder import ModelFolder
-    from policies.recipes import recipe_for
     from simulator_client.environments import find_environment
     from simulator_client.simulation import Simulation
 

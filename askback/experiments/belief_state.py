@@ -1,4 +1,4 @@
-"""Kotti et al. 2018, "A Case Study on the Importance of Belief State Representation"."""
+"""Kotti et al. 2018, "A Case Study on the Importance of Belief SearchState Representation"."""
 
 from askback.experiments.runs import Run, Setting
 from askback.experiments.study import Study

@@ -11,7 +11,7 @@ import msgspec
 
 from askback.experiments.runs import Result, Run, perform, run_key
 from askback.progress import Report
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 from policies.models.folder import write_whole
 
 

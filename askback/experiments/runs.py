@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
 from askback.training.pretraining import train_on_focus
 from askback.training.rounds import Trainee
-from dialogue.domain import Domain
+from dialogue_core.domain import Domain
+from policies.default.eager import Eager
+from policies.learning.recipes import recipe_for
 from policies.manager import Manager
 from policies.models.folder import DEFAULT_POLICY, SHIPPED, ModelFolder
 from policies.models.policy import Model, Policy, load_model, load_policy
-from policies.recipes import recipe_for
-from policies.rules.eager import Eager
 from simulator_client.environments import find_environment
 from simulator_client.evaluation import Scores, evaluate
 from simulator_client.runner import LocalPartner

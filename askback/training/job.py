@@ -1,6 +1,5 @@
 """The training job: learn, evaluate, publish, and promote unless that would be a step back."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,18 +7,20 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+from tenacity import RetryError, Retrying, retry_if_not_result, stop_after_delay, wait_fixed
 
+from askback.client import Client, ServiceError
 from askback.progress import Report
 from askback.training.cards import write_card
 from askback.training.rounds import Arena, Trainee
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
+from dialogue_engine.problems import ProblemType
+from policies.learning.recipes import Recipe
 from policies.models.folder import DEFAULT_POLICY, ModelFolder, ModelPath, check_name
 from policies.models.manifest import LEARNED
 from policies.models.policy import Model, load_model
 from policies.models.torchscript import from_archive
-from policies.recipes import Recipe
 from policies.trackers.network import TrackerNetwork
-from simulator_client.client import Client, ServiceError
 from simulator_client.evaluation import Scores, evaluate
 from simulator_client.remote import TrainingPartner
 from simulator_client.runner import LocalPartner
@@ -91,14 +92,14 @@ def _enrol(plan: Plan, simulation: Simulation, folder: ModelFolder) -> Trainee:
     if plan.recipe.tracker != LEARNED:
         return Trainee(plan.recipe, simulation, plan.seed)
     base = load_model(folder.find(plan.base))
-    if base.manifest.tracker != LEARNED:
+    if not (known := base.manifest.tracker_inputs):
         raise InputError(
             f"{base.label} has no learned tracker to start from; choose another --base"
         )
-    tracker = TrackerNetwork()
+    tracker = TrackerNetwork(known)
     tracker.load_state_dict(base.network("tracker").state_dict())
     trainee = Trainee(
-        replace(plan.recipe, hidden=base.manifest.hidden), simulation, plan.seed, tracker
+        replace(plan.recipe, hidden=base.manifest.hidden), simulation, plan.seed, tracker, known
     )
     trainee.model.manifest.credits = base.manifest.credits
     trainee.start_from(base)
@@ -131,13 +132,11 @@ def _arenas(
         with folder.candidates(plan.name) as share:
             yield remote(share)
     except ServiceError as error:
-        if error.status == 404:
+        if error.type == ProblemType.NO_ROUTE:
             raise InputError(
                 "the service has no training route; start it with --training"
             ) from None
-        if error.status == 422 and (
-            "unknown policy" in error.detail or "no version" in error.detail
-        ):
+        if error.type == ProblemType.UNKNOWN_POLICY:
             raise InputError(
                 f"the service does not see {folder.path}; give both the same --models"
             ) from None
@@ -169,10 +168,14 @@ def _objection(
 
 
 def _await_serving(client: Client, model: ModelPath, domain: str) -> None:
-    deadline = time.monotonic() + _SERVING_WAIT_SECONDS
-    while not any(view["serving"].get(domain) == model.label for view in client.models()):
-        if time.monotonic() > deadline:
-            raise InputError(
-                f"{model.label} is published, but the service is not serving it; see GET /models"
-            )
-        time.sleep(0.1)
+    waiting = Retrying(
+        retry=retry_if_not_result(bool),
+        wait=wait_fixed(0.1),
+        stop=stop_after_delay(_SERVING_WAIT_SECONDS),
+    )
+    try:
+        waiting(lambda: model.label in (view["serving"].get(domain) for view in client.models()))
+    except RetryError:
+        raise InputError(
+            f"{model.label} is published, but the service is not serving it; see GET /models"
+        ) from None

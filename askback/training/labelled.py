@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from dialogue.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis, blend
-from dialogue.calls import Call
-from dialogue.domain import Domain
-from dialogue.parsing import TextParser
-from dialogue.reading import ActReader
-from policies.evidence import QUESTION, gather
+from dialogue_core.act_reader import ActReader
+from dialogue_core.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis, blend
+from dialogue_core.domain import Domain
+from dialogue_text.parsing import TextParser
+from policies.common.evidence import QUESTION, gather
 from policies.trackers.training import LabelledTurn
+from simulator_client.dstc.calls import Call
 from simulator_client.simulation import Episode
 
 Channel = Literal["slu", "slu+asr", "asr", "best slu", "transcript"]

@@ -22,15 +22,15 @@ from askback.public_data import DSTC2_CALLS, find_file, real_domain
 from askback.training.job import publish
 from askback.training.labelled import Channel, label_calls, label_episode
 from askback.training.rounds import Arena, Trainee
-from dialogue.calls import read_calls
-from dialogue.domain import Domain
-from dialogue.domain_folder import load_domain
-from policies.choices import GREEDY, Exploration
+from dialogue_core.domain import Domain
+from dialogue_core.domain_folder import load_domain
+from policies.common.decisions import GREEDY, Exploration
+from policies.learning.recipes import RECIPES
 from policies.models.folder import ModelFolder, ModelPath, check_name
 from policies.models.policy import Policy, RulePolicy
-from policies.recipes import RECIPES
 from policies.trackers.network import TrackerNetwork
 from policies.trackers.training import Batch, LabelledTurn, fit, prepare
+from simulator_client.dstc.calls import read_calls
 from simulator_client.environments import ENVIRONMENTS
 from simulator_client.evaluation import evaluate
 from simulator_client.invented import invent_domain, invent_environment
@@ -166,7 +166,7 @@ def train_tracker(
     arenas = (arena for arena in curriculum.arenas(player) if not arena[0].environment.calls)
     for number, (simulation, partner) in enumerate(islice(arenas, count)):
         episodes = [simulation.start(seed, -1 - number * _BATCH - n) for n in range(_BATCH)]
-        # Straying shows the tracker replies to actions that the player seldom takes.
+        # ExplorationRequest shows the tracker replies to actions that the player seldom takes.
         play(episodes, partner, Exploration(0.15, seed=number << 10) if number % 2 else GREEDY)
         labelled = list(map(label_episode, episodes))
         batches.append(

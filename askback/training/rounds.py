@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 import msgspec
 from torch import nn
 
-from dialogue.domain import Domain
-from dialogue.errors import InputError, unknown
-from policies.choices import Exploration
-from policies.features import FEATURE_SETS
+from dialogue_core.domain import Domain
+from dialogue_core.errors import InputError, unknown
+from policies.common.decisions import Exploration
 from policies.learning import LEARNERS
+from policies.learning.networks import widen
+from policies.learning.recipes import Recipe
+from policies.learning.steps import join
 from policies.models.manifest import Manifest, Needs
 from policies.models.policy import Model, features_for
 from policies.models.torchscript import compile_networks, to_archive
-from policies.recipes import Recipe
-from policies.steps import join
+from policies.registry import FEATURE_SETS
+from policies.trackers.columns import LAYOUT, TrackerLayout
 from simulator_client.runner import LocalPartner, Partner, collect_steps, play
 from simulator_client.simulation import Episode, Simulation
 
@@ -33,35 +35,42 @@ class Trainee:
         simulation: Simulation,
         seed: int,
         tracker: nn.Module | None = None,
+        tracker_inputs: TrackerLayout = LAYOUT,
     ) -> None:
         if recipe.algorithm not in LEARNERS:
             raise InputError(unknown("algorithm", recipe.algorithm, LEARNERS))
+        needs = _needs(recipe, simulation.domain)
+        features = features_for(recipe.features, recipe.actions, needs, simulation.domain)
+        if len(features.actions.names) > _MOST_ACTIONS:
+            raise InputError(f"{recipe.features} would need over {_MOST_ACTIONS} actions here")
         manifest = Manifest(
             algorithm=recipe.algorithm,
             features=recipe.features,
             actions=recipe.actions,
             tracker=recipe.tracker,
+            inputs=features.layout,
+            outputs=features.actions.layout,
+            tracker_inputs=tracker_inputs if tracker else None,
             hidden=recipe.hidden,
             masks=simulation.environment.masks,
-            domain=_needs(recipe, simulation.domain),
+            domain=needs,
             recipe=msgspec.to_builtins(recipe),
             seed=seed,
         )
-        features = features_for(manifest, simulation.domain)
-        if len(features.actions.names) > _MOST_ACTIONS:
-            raise InputError(f"{recipe.features} would need over {_MOST_ACTIONS} actions here")
         self.learner = LEARNERS[recipe.algorithm](recipe, features, seed)
         networks = self.learner.networks | ({"tracker": tracker} if tracker else {})
         self.model = Model("trainee", manifest, compile_networks(networks))
         self._seed = seed
 
     def start_from(self, model: Model) -> None:
-        if (
-            model.manifest.algorithm != "dqn"
-            or model.manifest.features != self.model.manifest.features
-        ):
+        """It may be an older one, which knows only some of today's features and actions."""
+        old, new = model.manifest, self.model.manifest
+        if old.algorithm != "dqn" or old.features != new.features:
             raise InputError(f"{model.label} is no DQN on the same features; choose another --base")
-        self.learner.start_from_q_values(model.network("actor"))
+        weights = model.network("actor").state_dict()
+        self.learner.start_from_q_values(
+            widen(weights, (old.inputs, new.inputs), (old.outputs, new.outputs))
+        )
 
     def arena(self, simulation: Simulation) -> Arena:
         """A place to play in this process."""
@@ -93,7 +102,7 @@ class Trainee:
 
 def _needs(recipe: Recipe, domain: Domain) -> Needs | None:
     features = FEATURE_SETS[recipe.features]
-    if features.shared_shape:
+    if features.fits_any_domain:
         return None
     values = {slot: list(domain.values(slot)) for slot in domain.informable if features.uses_values}
     if sum(map(len, values.values())) > _MOST_VALUE_INPUTS:

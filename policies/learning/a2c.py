@@ -4,6 +4,8 @@ Replayed turns come from older, exploring policies. Truncated importance weights
 as in V-trace (Espeholt et al. 2018).
 """
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor, nn
 
@@ -34,9 +36,9 @@ class A2C(Learner):
     def build_networks(self) -> dict[str, nn.Module]:
         return {"actor": self.new_network(), "critic": self.new_network()}
 
-    def start_from_q_values(self, network: nn.Module) -> None:
+    def start_from_q_values(self, weights: Mapping[str, Tensor]) -> None:
         """One action's value is a fair first critic, and sharpened values a good first actor."""
-        super().start_from_q_values(network)
+        super().start_from_q_values(weights)
         for name, parameter in self.networks["actor"].named_parameters():
             if "_out." in name:
                 parameter.data *= _SHARPNESS

@@ -1,19 +1,19 @@
 """What A2C and DQN share: networks, an optimiser, and replay."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import torch
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from torch import Tensor, nn
 
-from policies.features.base import FeatureSet
+from policies.common.feature_set import FeatureSet
+from policies.learning.networks import SharedSlots, SumOfParts, perceptron
 from policies.learning.pool import Pool
-from policies.networks import SharedSlots, SumOfParts, perceptron
-from policies.recipes import Recipe
-from policies.steps import Steps
+from policies.learning.recipes import Recipe
+from policies.learning.steps import Steps
 
-_SLOT_ACTIONS = 3
 MASKED = -1e9
 
 
@@ -51,18 +51,19 @@ class Learner(ABC):
     @abstractmethod
     def loss(self, batch: Batch) -> Tensor: ...
 
-    def start_from_q_values(self, network: nn.Module) -> None:
+    def start_from_q_values(self, weights: Mapping[str, Tensor]) -> None:
         """Begin where a DQN of the same shape left off."""
         for own in self.networks.values():
-            own.load_state_dict(network.state_dict())
+            own.load_state_dict(weights)
 
     def learn(self, steps: Steps, progress: float) -> None:
         """Take in a round of episodes, when a share `progress` of the run is done."""
         if not len(steps):
             return
+        rewards = steps.rewards.copy()
         for action, toll in self.recipe.tolls.items():
-            steps.rewards[steps.actions == self.features.actions.index[action]] -= toll
-        self._pool.add(steps)
+            rewards[steps.actions == self.features.actions.index[action]] -= toll
+        self._pool.add(replace(steps, rewards=rewards))
         self._optimiser.param_groups[0]["lr"] = self.recipe.rate(progress)
         for batch in self._pool.sample(self.recipe.batch_size, self.recipe.updates):
             self._optimiser.zero_grad()
@@ -72,11 +73,10 @@ class Learner(ABC):
     def new_network(self) -> nn.Module:
         """A network with an output for each action."""
         features, recipe = self.features, self.recipe
-        outputs = len(features.actions.names)
         network: nn.Module
-        if features.shared_shape:
-            general = outputs - _SLOT_ACTIONS * len(features.domain.search)
-            network = SharedSlots(features.shared_shape, recipe.hidden, (general, _SLOT_ACTIONS))
+        if features.fits_any_domain:
+            inputs, outputs = features.layout.widths, features.actions.layout.widths
+            network = SharedSlots(inputs, recipe.hidden, outputs)
         else:
             summed = SumOfParts(features.actions.names)
             network = perceptron(features.size, *recipe.hidden, summed.terms).append(summed)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from policies.steps import Steps, join
+from policies.learning.steps import Steps, join
 
 
 class Pool:

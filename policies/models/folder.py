@@ -8,18 +8,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import msgspec
 from filelock import FileLock
 from msgspec import Struct
 from platformdirs import user_data_path
 
-from dialogue.errors import InputError, unknown
+from dialogue_core.errors import InputError, unknown
+from dialogue_core.formats import Format
+from policies.registry import RULES
 
 DEFAULT_POLICY = "default"
 CANDIDATE = "candidate-"
-RULE_NAMES = ("handcrafted", "rules", "eager")
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the models inside the package, and a checkout has them beside it.
@@ -28,6 +29,7 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 _VERSION = re.compile(rf"[1-9][0-9]{{0,8}}|{CANDIDATE}[a-z0-9-]{{1,40}}")
 PROMOTIONS = "promoted.json"
+_FORMAT = Format[dict[str, Any]]()
 # A candidate is used for one round of training, and a draft for one write.
 _ABANDONED_AFTER_SECONDS = 3600
 
@@ -47,7 +49,7 @@ class ModelPath(Struct, frozen=True):
 
 
 class _Promotions(Struct):
-    format: Literal[1]
+    format: int
     history: list[int]
     """Oldest first. The last one is served."""
 
@@ -75,7 +77,7 @@ class ModelFolder:
         if not (
             _NAME.fullmatch(name) and any((folder / name).is_dir() for folder in self._folders)
         ):
-            raise UnknownModelError(unknown("policy", name, [*self.names(), *RULE_NAMES]))
+            raise UnknownModelError(unknown("policy", name, [*self.names(), *RULES]))
 
     def find(self, reference: str) -> ModelPath:
         """The file that `name` or `name@version` stands for."""
@@ -154,7 +156,9 @@ class ModelFolder:
         for folder in self._folders:
             path = folder / name / PROMOTIONS
             try:
-                return msgspec.json.decode(path.read_bytes(), type=_Promotions).history
+                written = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+                upgraded = _FORMAT.upgrade(written, written.get("format"))
+                return msgspec.convert(upgraded, _Promotions).history
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except (OSError, ValueError) as error:
@@ -163,7 +167,9 @@ class ModelFolder:
         return []
 
     def _record(self, name: str, history: list[int]) -> None:
-        write_whole(self.path / name / PROMOTIONS, msgspec.json.encode(_Promotions(1, history)))
+        write_whole(
+            self.path / name / PROMOTIONS, msgspec.json.encode(_Promotions(_FORMAT.number, history))
+        )
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self._home(name) / ".lock")
@@ -175,7 +181,7 @@ class ModelFolder:
 
 
 def check_name(name: str) -> None:
-    if name in RULE_NAMES:
+    if name in RULES:
         raise InputError(f"{name} is the name of a built-in policy; choose another")
     if not _NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a model: use up to 64 letters, digits, - _ and .")

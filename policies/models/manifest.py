@@ -7,10 +7,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from dialogue.domain import Domain
-from dialogue.errors import InputError
+from dialogue_core.domain import Domain
+from dialogue_core.errors import InputError
+from dialogue_core.formats import Format
+from policies.common.layout import Layout
+from policies.models.format_1 import name_columns
+from policies.trackers.columns import TrackerLayout
 
-FORMAT = 1
+FORMAT = Format[dict[str, Any]](name_columns)
 MANIFEST_FILE = "manifest.json"
 LEARNED = "learned"
 
@@ -41,11 +45,15 @@ class Needs(Struct):
 
 
 class Manifest(Struct, kw_only=True):
-    format: int = FORMAT
+    format: int = FORMAT.number
     algorithm: str
     features: str
     actions: str
     tracker: str
+    inputs: Layout
+    outputs: Layout
+    """The features and the actions that the actor was trained with."""
+    tracker_inputs: TrackerLayout | None = None
     hidden: tuple[int, int]
     masks: bool = True
     domain: Needs | None
@@ -60,11 +68,8 @@ def read_manifest(archive: bytes) -> Manifest:
     """Check a model file and get its manifest, without running anything in it."""
     try:
         written = msgspec.json.decode(_extract(archive), type=dict[str, Any])
-        if written.get("format") != FORMAT:
-            raise InputError(
-                f"its format is {written.get('format')}, and this askback reads {FORMAT}"
-            )
-        return msgspec.convert(written, Manifest)
+        upgraded = FORMAT.upgrade(written, written.get("format"))
+        return msgspec.convert(upgraded | {"format": FORMAT.number}, Manifest)
     except msgspec.DecodeError as error:
         raise InputError(f"its manifest is unreadable: {error}") from None
 

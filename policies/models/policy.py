@@ -5,19 +5,17 @@ from typing import Protocol
 
 from torch import nn
 
-from dialogue.acts import NAME, Act, Heard, Hypothesis
-from dialogue.domain import Domain
-from dialogue.errors import InputError, unknown
-from dialogue.state import State
-from policies.actions import ACTION_SETS
-from policies.choices import NetworkChooser
-from policies.features import FEATURE_SETS
-from policies.features.base import FeatureSet
+from dialogue_core.acts import NAME, Act, Heard, Hypothesis
+from dialogue_core.domain import Domain
+from dialogue_core.errors import InputError, unknown
+from dialogue_core.state import SearchState
+from policies.common.decisions import NetworkChooser
+from policies.common.feature_set import FeatureSet
 from policies.manager import Manager
 from policies.models.folder import ModelFolder, ModelPath
-from policies.models.manifest import LEARNED, Manifest, read_manifest
+from policies.models.manifest import LEARNED, Manifest, Needs, read_manifest
 from policies.models.torchscript import Runner, from_archive
-from policies.rules import RULES
+from policies.registry import ACTION_SETS, FEATURE_SETS, RULES
 from policies.trackers import Tracker
 from policies.trackers.focus import FOCUS_TRACKERS
 from policies.trackers.learned import LearnedTracker
@@ -55,13 +53,16 @@ class Model:
 
     def manager(self, domain: Domain) -> Manager:
         try:
-            features = features_for(self.manifest, domain)
+            manifest = self.manifest
+            features = features_for(manifest.features, manifest.actions, manifest.domain, domain)
             actor = Runner(self.network("actor"))
-            chooser = NetworkChooser(features, actor, self.manifest.masks)
+            chooser = NetworkChooser(
+                features, actor, manifest.inputs, manifest.outputs, manifest.masks
+            )
             manager = Manager(self.tracker(domain), features.actions, chooser)
             # A trial turn finds out weights that don't match the manifest before a user does.
             trial = (Act("inform", NAME, domain.catalogue.names[0]), Act("request", NAME))
-            manager.take_turns([State()], [Heard([Hypothesis(trial, 1.0)])])
+            manager.take_turns([SearchState()], [Heard([Hypothesis(trial, 1.0)])])
         except (RuntimeError, AttributeError, ValueError) as error:
             reason = str(error).strip().splitlines()[-1]
             raise InputError(f"{self.label} does not fit {domain.name}: {reason}") from None
@@ -72,16 +73,15 @@ class Model:
         return network
 
     def tracker(self, domain: Domain) -> Tracker:
-        if self.manifest.tracker == LEARNED:
-            return LearnedTracker(domain, Runner(self.network("tracker")))
+        if known := self.manifest.tracker_inputs:
+            return LearnedTracker(domain, Runner(self.network("tracker")), known)
         return FOCUS_TRACKERS[self.manifest.tracker]
 
 
-def features_for(manifest: Manifest, domain: Domain) -> FeatureSet:
-    if manifest.domain:
-        manifest.domain.check(domain)
-    vocabulary = manifest.domain.values if manifest.domain else {}
-    return FEATURE_SETS[manifest.features](ACTION_SETS[manifest.actions](domain), vocabulary)
+def features_for(features: str, actions: str, needs: Needs | None, domain: Domain) -> FeatureSet:
+    if needs:
+        needs.check(domain)
+    return FEATURE_SETS[features](ACTION_SETS[actions](domain), needs.values if needs else {})
 
 
 def load_model(file: ModelPath) -> Model:

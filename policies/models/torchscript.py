@@ -9,8 +9,8 @@ from typing import Any
 import torch
 from torch import nn
 
-from dialogue.errors import InputError
-from policies.arrays import Floats
+from dialogue_core.errors import InputError
+from policies.common.arrays import Floats
 from policies.models.manifest import MANIFEST_FILE
 
 _jit: Any = torch.jit

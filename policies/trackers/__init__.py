@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from dialogue.state import State
-from policies.evidence import Evidence
+from dialogue_core.state import SearchState
+from policies.common.evidence import Evidence
 
-Tracker = Callable[[Sequence[State], Sequence[Evidence]], None]
+Tracker = Callable[[Sequence[SearchState], Sequence[Evidence]], None]

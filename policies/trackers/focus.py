@@ -5,15 +5,15 @@ DSTC2 and PyDial agree on goals. They differ on the method and on a user's `conf
 
 from collections.abc import Sequence
 
-from dialogue.state import State
-from policies.evidence import QUESTION, Evidence
+from dialogue_core.state import SearchState
+from policies.common.evidence import QUESTION, Evidence
 from policies.trackers import Tracker
 
 _KEPT_VALUES = 8
 _NEGLIGIBLE = 1e-4
 
 
-def track_as_dstc(states: Sequence[State], batch: Sequence[Evidence]) -> None:
+def track_as_dstc(states: Sequence[SearchState], batch: Sequence[Evidence]) -> None:
     for state, evidence in zip(states, batch, strict=True):
         _update_goals(state, evidence)
         _update_requested(state, evidence)
@@ -21,7 +21,7 @@ def track_as_dstc(states: Sequence[State], batch: Sequence[Evidence]) -> None:
         state.method = _focus(state.method or {"none": 1.0}, heard)
 
 
-def track_as_pydial(states: Sequence[State], batch: Sequence[Evidence]) -> None:
+def track_as_pydial(states: Sequence[SearchState], batch: Sequence[Evidence]) -> None:
     for state, evidence in zip(states, batch, strict=True):
         _update_goals(state, evidence)
         _update_requested(state, evidence)
@@ -51,12 +51,12 @@ def _focus(belief: dict[str, float], heard: dict[str, float]) -> dict[str, float
     return updated
 
 
-def _update_goals(state: State, evidence: Evidence) -> None:
+def _update_goals(state: SearchState, evidence: Evidence) -> None:
     for slot, heard in evidence.informed.items():
         state.goals[slot] = _focus(state.goals.get(slot, {}), heard)
 
 
-def _update_requested(state: State, evidence: Evidence) -> None:
+def _update_requested(state: SearchState, evidence: Evidence) -> None:
     requested = state.requested
     for slot in evidence.context.stated:
         requested.pop(slot, None)

@@ -1,48 +1,52 @@
-"""What the learned tracker sees of a turn. No input says which slot or value it is about."""
+"""Describes a batch of turns to the learned tracker."""
 
 import math
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from dialogue.acts import DONTCARE, EXCEPTION, NAME, THIS, USER_KINDS, Act
-from dialogue.domain import Domain
-from dialogue.state import METHODS, State
-from policies.evidence import CERTAIN, QUESTION, Evidence, gather_words
+from dialogue_core.acts import DONTCARE, NAME, THIS, Act, Acts
+from dialogue_core.domain import Domain
+from dialogue_core.state import SearchState
+from policies.common.arrays import Floats, table
+from policies.common.evidence import CERTAIN, Evidence, gather_words
+from policies.common.layout import select
+from policies.trackers.columns import (
+    HEARD_KINDS,
+    HEARD_METHODS,
+    LAYOUT,
+    MENTIONS,
+    SAID_KINDS,
+    WORD_KINDS,
+    RequestColumns,
+    SlotColumns,
+    TrackerLayout,
+    TurnColumns,
+    ValueColumns,
+)
 
-_USER_KINDS = (*USER_KINDS, THIS)
-_WORD_KINDS = ("affirm", "negate", "bye", "reqalts", "inform", "request", "restart", THIS)
-_METHODS = (*METHODS[1:], QUESTION)
-_SYSTEM_KINDS = (
-    "welcomemsg", "request", "expl-conf", "impl-conf", "select",
-    "offer", "canthelp", EXCEPTION, "reqmore", "repeat",
-)  # fmt: skip
-_MENTIONS = {"inform": 0, "offer": 0, "expl-conf": 1, "impl-conf": 2, "select": 3, "canthelp": 4}
-_UNMENTIONED = (0.0,) * 5
+Goals = dict[str, dict[str, float]]
+
+_WAYS = {"offer": MENTIONS.index("inform")} | {kind: way for way, kind in enumerate(MENTIONS)}
+_UNMENTIONED = (0.0,) * len(MENTIONS)
 _NOTHING: dict[str, float] = {}
-
-TURN_INPUTS = len(_USER_KINDS) + len(_WORD_KINDS) + len(_METHODS) + len(_SYSTEM_KINDS) + 14
-VALUE_INPUTS = 36
-REQUEST_INPUTS = 12
 
 
 class Inputs(Struct):
-    """Three tables, each a flat list of its rows."""
-
-    turns: list[float] = []
-    values: list[float] = []
-    """A row for each value in `State.goals`, in order. It ends with its old belief, its slot's
-    first row and its turn's row."""
-    requests: list[float] = []
-    """A row for each slot in `State.requested`. It ends with its old belief and its turn's row."""
+    tables: tuple[Floats, Floats, Floats]
+    """A row for each turn, for each value in `goals`, and for each slot in `requested`."""
+    goals: list[Goals]
+    """For each turn the old belief, followed by the new candidates at probability 0."""
+    requested: list[dict[str, float]]
 
 
 class Encoder:
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, known: TrackerLayout = LAYOUT) -> None:
         self._domain = domain
-        self._slot_traits = {
-            slot: (slot == NAME, math.log1p(len(domain.values(slot))) / 5)
-            for slot in domain.informable
+        self._columns = list(map(select, astuple(known), astuple(LAYOUT)))
+        self._variety = {
+            slot: math.log1p(len(domain.values(slot))) / 5 for slot in domain.informable
         }
         self._details = frozenset(domain.details)
         self._filled = {
@@ -50,147 +54,177 @@ class Encoder:
             for slot in domain.slots
         }
 
-    def encode(self, states: Sequence[State], batch: Sequence[Evidence]) -> Inputs:
-        """Describe each turn. Values and requests that are new enter its state at probability 0."""
-        inputs = Inputs()
+    def encode(self, states: Sequence[SearchState], batch: Sequence[Evidence]) -> Inputs:
+        turns: list[float] = []
+        values: list[float] = []
+        requests: list[float] = []
+        goals = list(map(self._candidate_values, states, batch))
+        requested = list(map(_candidate_requests, states, batch))
         for position, (state, evidence) in enumerate(zip(states, batch, strict=True)):
-            words = gather_words(evidence)
-            self._describe_turn(inputs.turns, state, evidence, words)
-            self._describe_values(inputs.values, position, state, evidence, words)
-            if state.requested or evidence.requested:
-                self._describe_requests(inputs.requests, position, state, evidence, words)
-        return inputs
-
-    def _describe_turn(
-        self, row: list[float], state: State, evidence: Evidence, words: Evidence
-    ) -> None:
-        top, said = evidence.score_at(0), evidence.context.kinds
-        row += [evidence.kinds.get(kind, 0.0) for kind in _USER_KINDS]
-        row += [words.kinds.get(kind, 0.0) for kind in _WORD_KINDS]
-        row += [evidence.methods.get(method, 0.0) for method in _METHODS]
-        row += [kind in said for kind in _SYSTEM_KINDS]
-        row += (
-            top,
-            evidence.score_at(1),
-            min(len(evidence.guesses), 10) / 5,
-            top >= CERTAIN,
-            evidence.understood,
-            evidence.heard.words is not None,
-            evidence.heard.typed,
-            min(len(evidence.informed), 4) / 2,
-            min(state.turn, 20) / 10,
-            bool(state.venue),
-            len(self._details.intersection(state.answered)) / 2,
-            not self._details.isdisjoint(evidence.context.stated),
-            min(len(state.offered), 4) / 2,
-            min(len(state.goals), 4) / 2,
+            words, row = gather_words(evidence), len(values) // len(LAYOUT.values)
+            turns += self._turn_row(state, evidence, words)
+            values += self._value_rows(goals[position], state, evidence, words, row, position)
+            if requested[position]:
+                requests += self._request_rows(
+                    requested[position], state, evidence, words, position
+                )
+        turn_columns, value_columns, request_columns = self._columns
+        tables = (
+            table(turns, len(LAYOUT.turns))[:, turn_columns],
+            table(values, len(LAYOUT.values))[:, value_columns],
+            table(requests, len(LAYOUT.requests))[:, request_columns],
         )
+        return Inputs(tables, goals, requested)
 
-    def _describe_values(
-        self, rows: list[float], position: int, state: State, evidence: Evidence, words: Evidence
-    ) -> None:
-        mentions = _admit_candidates(state, evidence, self._details)
+    def _candidate_values(self, state: SearchState, evidence: Evidence) -> Goals:
+        goals = {slot: belief.copy() for slot, belief in state.goals.items()}
+        for slot, heard in evidence.informed.items():
+            belief = goals.setdefault(slot, {})
+            for value in heard:
+                belief.setdefault(value, 0.0)
+        for slot, value in evidence.confirmed:
+            if slot not in self._details:
+                goals.setdefault(slot, {}).setdefault(value, 0.0)
+        if THIS in evidence.kinds and evidence.context.topic:
+            goals.setdefault(evidence.context.topic, {}).setdefault(DONTCARE, 0.0)
+        return goals
+
+    def _turn_row(self, state: SearchState, evidence: Evidence, words: Evidence) -> list[float]:
+        top, said = evidence.score_at(0), evidence.context.kinds
+        row = [evidence.kinds.get(kind, 0.0) for kind in HEARD_KINDS]
+        row += [words.kinds.get(kind, 0.0) for kind in WORD_KINDS]
+        row += [evidence.methods.get(method, 0.0) for method in HEARD_METHODS]
+        row += [kind in said for kind in SAID_KINDS]
+        row += astuple(
+            TurnColumns(
+                top_score=top,
+                second_score=evidence.score_at(1),
+                hypotheses=min(len(evidence.guesses), 10) / 5,
+                certain=top >= CERTAIN,
+                understood=evidence.understood,
+                has_words=evidence.heard.words is not None,
+                typed=evidence.heard.typed,
+                slots_informed=min(len(evidence.informed), 4) / 2,
+                turn=min(state.turn, 20) / 10,
+                has_item=bool(state.venue),
+                details_told=len(self._details.intersection(state.answered)) / 2,
+                detail_just_told=not self._details.isdisjoint(evidence.context.stated),
+                offers=min(len(state.offered), 4) / 2,
+                slots_believed=min(len(state.goals), 4) / 2,
+            )
+        )
+        return row
+
+    def _value_rows(
+        self,
+        goals: Goals,
+        state: SearchState,
+        evidence: Evidence,
+        words: Evidence,
+        first_row: int,
+        turn_row: int,
+    ) -> list[float]:
+        rows: list[float] = []
         context, denied, confirmed = evidence.context, evidence.denied, evidence.confirmed
         best = evidence.guesses[0].acts if evidence.guesses else ()
-        shrug = evidence.kinds.get(THIS, 0.0)
+        shrug, mentions = evidence.kinds.get(THIS, 0.0), _mentions(state.system, goals)
         catalogue = self._domain.catalogue
-        for slot, belief in state.goals.items():
-            heard, worded = (
-                evidence.informed.get(slot, _NOTHING),
-                words.informed.get(slot, _NOTHING),
-            )
+        for slot, belief in goals.items():
+            heard = evidence.informed.get(slot, _NOTHING)
+            worded = words.informed.get(slot, _NOTHING)
             total, strongest = sum(heard.values()), max(heard.values()) if heard else 1.0
             mentioned, postings = mentions.get(slot), catalogue.postings(slot)
-            about_slot = (
-                sum(worded.values()),
-                len(heard) / 3,
-                slot == context.asked,
-                slot == context.topic,
-                evidence.requested.get(slot, 0.0),
-                *self._slot_traits.get(slot, (0.0, 1.0)),
-                *(mentioned[""] if mentioned else _UNMENTIONED),
+            about_slot = astuple(
+                SlotColumns(
+                    word_mass=sum(worded.values()),
+                    rivals=len(heard) / 3,
+                    asked=slot == context.asked,
+                    topic=slot == context.topic,
+                    requested=evidence.requested.get(slot, 0.0),
+                    is_name=slot == NAME,
+                    variety=self._variety.get(slot, 1.0),
+                )
             )
-            first_row = len(rows) // (VALUE_INPUTS + 3)
             for value, old in belief.items():
                 mass, word_mass = heard.get(value, 0.0), worded.get(value, 0.0)
                 anything, served = value == DONTCARE, len(postings.get(value, ()))
-                rows += (
-                    mass,
-                    total,
-                    mass**0.25,
-                    mass / strongest,
-                    mass and mass / total,
-                    word_mass,
-                    word_mass**0.25,
-                    mass and Act("inform", slot, value) in best,
-                    denied.get((slot, value), 0.0) if denied else 0.0,
-                    confirmed.get((slot, value), 0.0) if confirmed else 0.0,
-                    anything,
-                    shrug if anything and slot == context.topic else 0.0,
-                    not old,
-                    min(len(value), 20) / 10,  # Long words are seldom heard by accident.
-                    word_mass and word_mass == max(worded.values()),
-                    served > 0,
-                    (served / catalogue.size) ** 0.5,
-                    value == state.venue,
-                    slot == NAME and value in state.offered,
+                rows += astuple(
+                    ValueColumns(
+                        mass=mass,
+                        slot_mass=total,
+                        mass_root=mass**0.25,
+                        share_of_strongest=mass / strongest,
+                        share_of_slot=mass and mass / total,
+                        word_mass=word_mass,
+                        word_mass_root=word_mass**0.25,
+                        in_best=mass and Act("inform", slot, value) in best,
+                        denied=denied.get((slot, value), 0.0) if denied else 0.0,
+                        confirmed=confirmed.get((slot, value), 0.0) if confirmed else 0.0,
+                        dontcare=anything,
+                        slotless_dontcare=shrug if anything and slot == context.topic else 0.0,
+                        new=not old,
+                        length=min(len(value), 20) / 10,
+                        strongest_in_words=word_mass and word_mass == max(worded.values()),
+                        served=served > 0,
+                        served_share=(served / catalogue.size) ** 0.5,
+                        on_offer=value == state.venue,
+                        offered=slot == NAME and value in state.offered,
+                    )
                 )
                 rows += mentioned.get(value, _UNMENTIONED) if mentioned else _UNMENTIONED
                 rows += about_slot
-                rows += (old, first_row, position)
+                rows += mentioned[""] if mentioned else _UNMENTIONED
+                rows += (old, first_row, turn_row)
+            first_row += len(belief)
+        return rows
 
-    def _describe_requests(
-        self, rows: list[float], position: int, state: State, evidence: Evidence, words: Evidence
-    ) -> None:
-        requested, stated = state.requested, evidence.context.stated
-        for slot in stated:
-            requested.pop(slot, None)
-        for slot in evidence.requested:
-            requested.setdefault(slot, 0.0)
-        strongest = max(evidence.requested.values(), default=1.0)
+    def _request_rows(
+        self,
+        requested: dict[str, float],
+        state: SearchState,
+        evidence: Evidence,
+        words: Evidence,
+        turn_row: int,
+    ) -> list[float]:
+        rows: list[float] = []
+        stated, strongest = evidence.context.stated, max(evidence.requested.values(), default=1.0)
         for slot, old in requested.items():
             mass, word_mass = evidence.requested.get(slot, 0.0), words.requested.get(slot, 0.0)
-            rows += (
-                mass,
-                mass**0.25,
-                mass / strongest,
-                word_mass,
-                word_mass**0.25,
-                slot in stated,
-                slot in state.answered,
-                slot in self._details,
-                self._filled[slot],
-                sum(evidence.requested.values()) - mass,
-                slot == NAME,
-                slot in evidence.informed,
-                old,
-                position,
+            rows += astuple(
+                RequestColumns(
+                    mass=mass,
+                    mass_root=mass**0.25,
+                    share_of_strongest=mass / strongest,
+                    word_mass=word_mass,
+                    word_mass_root=word_mass**0.25,
+                    just_told=slot in stated,
+                    told=slot in state.answered,
+                    is_detail=slot in self._details,
+                    filled=self._filled[slot],
+                    other_requests=sum(evidence.requested.values()) - mass,
+                    is_name=slot == NAME,
+                    informed=slot in evidence.informed,
+                )
             )
+            rows += (old, turn_row)
+        return rows
 
 
-def _admit_candidates(
-    state: State, evidence: Evidence, details: frozenset[str]
-) -> dict[str, dict[str, list[float]]]:
-    """Add the values that are in play to the belief.
+def _candidate_requests(state: SearchState, evidence: Evidence) -> dict[str, float]:
+    stated = evidence.context.stated
+    requested = {slot: p for slot, p in state.requested.items() if slot not in stated}
+    for slot in evidence.requested:
+        requested.setdefault(slot, 0.0)
+    return requested
 
-    Returns, for each slot, how the system just mentioned each value, and under "" any of them.
-    """
-    goals = state.goals
-    for slot, heard in evidence.informed.items():
-        belief = goals.setdefault(slot, {})
-        for value in heard:
-            belief.setdefault(value, 0.0)
-    for slot, value in evidence.confirmed:
-        if slot not in details:
-            goals.setdefault(slot, {}).setdefault(value, 0.0)
-    if THIS in evidence.kinds and evidence.context.topic:
-        goals.setdefault(evidence.context.topic, {}).setdefault(DONTCARE, 0.0)
 
+def _mentions(system: Acts, goals: Goals) -> dict[str, dict[str, list[float]]]:
+    """For each slot, how the system just named each value, and under "" any of them."""
     mentions: dict[str, dict[str, list[float]]] = {}
-    for act in state.system:
-        way = _MENTIONS.get(act.kind)
+    for act in system:
+        way = _WAYS.get(act.kind)
         if way is not None and act.slot in goals:
             of_slot = mentions.setdefault(act.slot, {})
             for key in ("", act.value):
-                of_slot.setdefault(key, [0.0] * 5)[way] = 1.0
+                of_slot.setdefault(key, list(_UNMENTIONED))[way] = 1.0
     return mentions

@@ -3,23 +3,24 @@
 import torch
 from torch import Tensor, nn
 
-from dialogue.state import METHODS
-from policies.trackers.inputs import REQUEST_INPUTS, TURN_INPUTS, VALUE_INPUTS
+from dialogue_core.state import METHODS
+from policies.trackers.columns import LAYOUT, TrackerLayout
 
 MEMORY = 32
 
 
 class TrackerNetwork(nn.Module):
-    def __init__(self, hidden: int = 64) -> None:
+    def __init__(self, layout: TrackerLayout = LAYOUT, hidden: int = 64) -> None:
         super().__init__()
-        self.turn_in = nn.Linear(TURN_INPUTS, hidden)
+        self.turn_in = nn.Linear(len(layout.turns), hidden)
         self.turn_cell = nn.GRUCell(hidden, MEMORY)
         self.method_out = nn.Linear(MEMORY, len(METHODS))
         self.turn_to_rows = nn.Linear(hidden + MEMORY, hidden)
-        self.value_in = nn.Linear(VALUE_INPUTS + 3, hidden)
+        # Two more views of the old belief take the place of a value's two links.
+        self.value_in = nn.Linear(len(layout.values), hidden)
         self.value_cell = nn.GRUCell(hidden, MEMORY)
         self.value_out = nn.Linear(hidden + MEMORY, 1)
-        self.request_in = nn.Linear(REQUEST_INPUTS + 1, hidden)
+        self.request_in = nn.Linear(len(layout.requests) - 1, hidden)
         self.request_out = nn.Linear(hidden, 1)
 
     def forward(

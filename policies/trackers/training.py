@@ -7,12 +7,11 @@ import torch
 from msgspec import Struct
 from torch import Tensor
 
-from dialogue.acts import Acts, Heard
-from dialogue.domain import Domain
-from dialogue.state import METHODS, State
-from policies.evidence import gather
+from dialogue_core.acts import Acts, Heard
+from dialogue_core.domain import Domain
+from dialogue_core.state import METHODS, SearchState
+from policies.common.evidence import gather
 from policies.trackers.inputs import Encoder
-from policies.trackers.learned import tables
 from policies.trackers.network import MEMORY, TrackerNetwork
 
 _LEARNING_RATE = 0.004
@@ -60,7 +59,7 @@ def prepare(
 ) -> Batch:
     """Encode dialogues as serving would, but without dropping unlikely values."""
     dialogues = sorted(dialogues, key=len, reverse=True)
-    encoder, states = Encoder(domain), [State() for _ in dialogues]
+    encoder, states = Encoder(domain), [SearchState() for _ in dialogues]
     steps = []
     value_rows: dict[tuple[int, str, str], int] = {}
     request_rows: dict[tuple[int, str], int] = {}
@@ -72,6 +71,10 @@ def prepare(
             state.note_system_acts(domain)
         batch = [gather(turn.system, turn.heard) for turn in turns]
         inputs = encoder.encode(states, batch)
+        for state, goals, requested in zip(states, inputs.goals, inputs.requested, strict=True):
+            # Serving keeps only beliefs above 0, and 0 marks a value as new.
+            state.goals = {slot: dict.fromkeys(belief, 1.0) for slot, belief in goals.items()}
+            state.requested = requested
 
         values = [
             (i, slot, value)
@@ -87,7 +90,7 @@ def prepare(
             slot in turns[i].goals and turns[i].goals[slot] not in states[i].goals[slot]
             for i, slot, _ in values
         ]
-        turn_table, value_table, request_table = map(torch.from_numpy, tables(inputs))
+        turn_table, value_table, request_table = map(torch.from_numpy, inputs.tables)
         steps.append(
             _Step(
                 turn_table,
@@ -103,8 +106,6 @@ def prepare(
         )
         value_rows = {key: row for row, key in enumerate(values, 1)}
         request_rows = {key: row for row, key in enumerate(requests, 1)}
-        for state in states:  # Serving keeps only beliefs above 0, and 0 marks a value as new.
-            state.goals = {slot: dict.fromkeys(belief, 1.0) for slot, belief in state.goals.items()}
     return Batch(steps, unheard_weight, weight)
 
 

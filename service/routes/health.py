@@ -3,9 +3,10 @@
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
+from dialogue_engine.problems import ProblemType
 from policies.models.folder import DEFAULT_POLICY
-from service.problems import RefusalError
+from service.http.problems import RefusalError
 from service.routes.lean import may_fail, runtime_of
 
 router = APIRouter(tags=["health"])
@@ -27,7 +28,7 @@ async def ready(request: Request) -> dict[str, str]:
             DEFAULT_POLICY, runtime.domains.get(runtime.domains.first).domain
         )
     except InputError as error:
-        raise RefusalError(503, str(error)) from None
+        raise RefusalError(ProblemType.NO_POLICY, str(error)) from None
     return {"status": "ready"}
 
 

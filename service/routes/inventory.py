@@ -6,15 +6,16 @@ from contextlib import suppress
 import msgspec
 from fastapi import APIRouter, Request, Response
 
-from dialogue.domain import Domain
-from dialogue.errors import InputError, unknown
-from dialogue.wording import Wording
-from policies.models.folder import RULE_NAMES
-from policies.options import popular_values
-from service.problems import RefusalError
+from dialogue_core.domain import Domain
+from dialogue_core.errors import InputError, unknown
+from dialogue_engine.problems import ProblemType
+from policies.common.options import popular_values
+from policies.registry import RULES
+from service.http.problems import RefusalError
+from service.http.schema import DomainExport, DomainView, ModelView, SlotView
+from service.loading.domains import ServedDomain
 from service.routes.lean import json_response, may_fail, runtime_of
 from service.runtime import Runtime
-from service.schema import DomainExport, DomainView, ModelView, SlotView
 
 router = APIRouter(tags=["inventory"])
 
@@ -22,7 +23,7 @@ router = APIRouter(tags=["inventory"])
 @router.get("/domains", responses=may_fail())
 async def list_domains(request: Request) -> list[DomainView]:
     """The domains being served. The first is the default."""
-    return [_describe(served.domain) for served in runtime_of(request).domains.served.values()]
+    return [_describe(served) for served in runtime_of(request).domains.served.values()]
 
 
 @router.get("/domains/{name}", response_model=DomainExport, responses=may_fail(404, 422))
@@ -30,7 +31,7 @@ async def export_domain(name: str, request: Request) -> Response:
     """A whole domain, as a simulator needs it."""
     served = runtime_of(request).domains.served
     if name not in served:
-        raise RefusalError(404, unknown("domain", name, served))
+        raise RefusalError(ProblemType.NOT_FOUND, unknown("domain", name, served))
     return await asyncio.to_thread(_export, served[name].domain)
 
 
@@ -38,17 +39,16 @@ async def export_domain(name: str, request: Request) -> Response:
 async def list_models(request: Request) -> list[ModelView]:
     """The policies that a session can ask for."""
     runtime = runtime_of(request)
-    return [
-        await _inspect(runtime, name) for name in (*runtime.registry.folder.names(), *RULE_NAMES)
-    ]
+    return [await _inspect(runtime, name) for name in (*runtime.registry.folder.names(), *RULES)]
 
 
-def _describe(domain: Domain) -> DomainView:
-    wording, catalogue, about = Wording(domain), domain.catalogue, domain.description
+def _describe(served: ServedDomain) -> DomainView:
+    domain, speaker = served.domain, served.presenter.speaker
+    catalogue, about = domain.catalogue, domain.description
     slots = {
         name: SlotView(
             slot.role,
-            wording.label(name),
+            speaker.label(name),
             len(domain.values(name)) if name in domain.informable else 0,
             popular_values(catalogue, name, catalogue.everything) if name in domain.search else [],
         )

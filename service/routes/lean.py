@@ -12,11 +12,11 @@ from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 
-from dialogue.errors import InputError
-from dialogue.validation import Validator
-from service.problems import MEDIA_TYPE
+from dialogue_core.errors import InputError
+from dialogue_engine.validation import Validator
+from service.http.problems import MEDIA_TYPE
+from service.http.schema import MAX_ID_LENGTH, SessionAddress
 from service.runtime import Runtime
-from service.schema import MAX_ID_LENGTH, SessionAddress
 
 SCHEMAS = "#/components/schemas/"
 

@@ -4,11 +4,13 @@ import secrets
 
 from fastapi import APIRouter, Request, Response
 
-from dialogue.reply import Reply
-from dialogue.request import SessionRequest
-from dialogue.validation import Validator
-from policies.presenting import belief_of, to_reply
-from service.problems import RefusalError
+from dialogue_engine.explanation import belief_of
+from dialogue_engine.problems import ProblemType
+from dialogue_engine.reply import Reply
+from dialogue_engine.request import SessionRequest
+from dialogue_engine.validation import Validator
+from service.http.problems import RefusalError
+from service.http.schema import SessionView
 from service.routes.lean import (
     SESSION_ID,
     LeanRoute,
@@ -18,8 +20,7 @@ from service.routes.lean import (
     session_id,
     takes,
 )
-from service.schema import SessionView
-from service.session import decode
+from service.turns.codec import decode
 
 router = APIRouter(route_class=LeanRoute, tags=["sessions"])
 
@@ -55,12 +56,12 @@ async def read_session(request: Request) -> Response:
     runtime, name = runtime_of(request), session_id(request)
     (stored,) = await runtime.guard.aside(lambda: runtime.store.read([name]))
     if stored is None:
-        raise RefusalError(404, _NO_SESSION)
+        raise RefusalError(ProblemType.NOT_FOUND, _NO_SESSION)
     session = decode(stored)
-    state, policy = session.state, session.policy
-    reply = to_reply(name, policy, state, session.display)
+    conversation, reply = session.conversation, session.reply(name)
+    belief = belief_of(conversation.search)
     return json_response(
-        SessionView(name, state.turn, session.domain, policy, belief_of(state), reply)
+        SessionView(name, conversation.turn, conversation.domain, session.policy, belief, reply)
     )
 
 
@@ -74,5 +75,5 @@ async def delete_session(request: Request) -> Response:
     """Forget a session."""
     runtime, name = runtime_of(request), session_id(request)
     if not await runtime.guard.aside(lambda: runtime.store.delete(name), "try again"):
-        raise RefusalError(404, _NO_SESSION)
+        raise RefusalError(ProblemType.NOT_FOUND, _NO_SESSION)
     return Response(status_code=204)

@@ -6,13 +6,23 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 from msgspec import Raw, Struct
 
-from dialogue.errors import InputError
-from dialogue.reply import ExplainedReply, Reply
-from dialogue.request import TurnRequest
-from dialogue.validation import Validator
-from policies.choices import Exploration
-from service.gate import MAX_BODY_BYTES
-from service.problems import RefusalError
+from dialogue_core.errors import InputError
+from dialogue_engine.reply import ExplainedReply, Reply
+from dialogue_engine.request import TurnRequest
+from dialogue_engine.validation import Validator
+from policies.common.decisions import Exploration
+from service.http.middleware import MAX_BODY_BYTES
+from service.http.problems import RefusalError, refusal_of
+from service.http.schema import (
+    MAX_BATCH_TURNS,
+    MAX_ID_LENGTH,
+    BatchReply,
+    BatchRequest,
+    BatchTurn,
+    ExplorationRequest,
+    Failure,
+    TrainingRequest,
+)
 from service.routes.lean import (
     SESSION_ID,
     LeanRoute,
@@ -23,22 +33,16 @@ from service.routes.lean import (
     session_id,
     takes,
 )
-from service.schema import (
-    MAX_BATCH_TURNS,
-    MAX_ID_LENGTH,
-    BatchReply,
-    BatchRequest,
-    BatchTurn,
-    Failure,
-    Straying,
-    TrainingRequest,
-)
-from service.worker import Job, new_job
+from service.turns.job import Job, new_job
 
 router = APIRouter(route_class=LeanRoute, tags=["turns"])
 training_router = APIRouter(route_class=LeanRoute, tags=["training"])
 
-_turns, _batch_turns, _strayings = Validator(TurnRequest), Validator(BatchTurn), Validator(Straying)
+_turns, _batch_turns, _explorations = (
+    Validator(TurnRequest),
+    Validator(BatchTurn),
+    Validator(ExplorationRequest),
+)
 
 _NBEST = [
     {"acts": [{"act": "inform", "slots": [["food", "indian"]]}], "score": 0.6},
@@ -115,7 +119,7 @@ async def take_turns(request: Request) -> Response:
 async def take_training_turns(request: Request) -> Response:
     """As `/turns`, but in short-lived sessions of their own that explore and report decisions."""
     envelope = _open(request, _TrainingEnvelope)
-    exploration = Exploration(**_strayings.from_json(bytes(envelope.exploration)))
+    exploration = Exploration(**_explorations.from_json(bytes(envelope.exploration)))
     jobs = _submit(request, envelope.turns, exploration)
     results = [await _result(job) for job in jobs]
     decisions = [job.decision if isinstance(job, Job) else None for job in jobs]
@@ -143,7 +147,7 @@ def _submit(
                 raise InputError(f"a turn may have at most {MAX_BODY_BYTES} bytes")
             turn: Any = _batch_turns.from_json(bytes(written))
         except InputError as error:
-            jobs.append(Failure(RefusalError(422, str(error)).problem))
+            jobs.append(Failure(refusal_of(error).problem))
         else:
             session, key = prefix + turn.pop("session"), turn.pop("idempotency_key", None)
             jobs.append(new_job(session, turn, key, explain, exploration))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from platformdirs import user_state_path
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 from service.stores.base import Store
 from service.stores.redis import RedisStore
 from service.stores.sqlite import SqliteStore

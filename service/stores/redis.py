@@ -9,7 +9,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisClusterException, RedisError, ResponseError
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 from service.stores.base import STAMP_BYTES, TIMEOUT_SECONDS, Write
 
 _PREFIX = "askback:session:"

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 from service.stores.base import STAMP_BYTES, Write
 
 _Result = TypeVar("_Result")

@@ -5,18 +5,17 @@ import pytest
 import torch
 
 from askback.public_data import real_domain
-from dialogue.acts import Heard
-from dialogue.domain_folder import load_domain
-from dialogue.notation import to_short
-from dialogue.reading import ActReader
-from dialogue.state import State
-from dialogue.truth import is_true
-from policies.actions import ACTION_SETS
-from policies.choices import Choices, observe
-from policies.features import FEATURE_SETS
+from dialogue_core.act_reader import ActReader
+from dialogue_core.acts import Heard
+from dialogue_core.domain_folder import load_domain
+from dialogue_core.notation import to_short
+from dialogue_core.state import SearchState
+from dialogue_core.truth import is_true
+from policies.common.decisions import Decisions, observe
+from policies.learning.networks import SharedSlots
+from policies.learning.recipes import RECIPES
 from policies.manager import Stage
-from policies.networks import SharedSlots
-from policies.recipes import RECIPES
+from policies.registry import ACTION_SETS, FEATURE_SETS
 from policies.trackers.focus import track_as_dstc
 from simulator_client.invented import invent_domain, invent_environment
 from simulator_client.simulation import Simulation
@@ -30,7 +29,7 @@ def features_of(name, domain):
 
 def situation_after(features, guesses):
     heard = Heard(ActReader(features.domain).nbest(guesses.items()))
-    return Stage(track_as_dstc, features.actions).listen([State()], [heard])[0]
+    return Stage(track_as_dstc, features.actions).listen([SearchState()], [heard])[0]
 
 
 @pytest.fixture(params=["restaurants", "CamRestaurants"])
@@ -44,7 +43,7 @@ def test_sizes_are_the_papers(restaurants):
     built = {name: features_of(name, restaurants) for name in RECIPES}
     sizes = {name: built[name].size for name in ("bs", "binlin", "binaux", "nbest")}
     assert sizes == {"bs": 268, "binlin": 4, "binaux": 13, "nbest": 254}
-    assert sum(built["dip"].shared_shape) == 57
+    assert sum(built["dip"].layout.widths) == 57
     assert (len(built["bs"].actions.names), len(built["nbest"].actions.names)) == (15, 51)
 
 
@@ -75,7 +74,7 @@ def test_a_composite_canthelp_leads_with_its_slot_and_is_true():
     said = "inform(area=north) inform(food=pies) inform(price=low)"
     situation, index = situation_after(features, {said: 1.0}), actions.index["canthelp(food)"]
     assert actions.mask(situation)[index]
-    assert to_short(actions.moves[index](situation)) == "canthelp(food=pies, area=north)"
+    assert to_short(actions.moves[index](situation).acts) == "canthelp(food=pies, area=north)"
     assert not actions.mask(situation_after(features, {"inform(food=pies)": 1.0}))[index]
 
 
@@ -87,13 +86,13 @@ def test_any_allowed_action_says_only_true_things(name, seed):
     simulation = Simulation(features.domain, invent_environment(random))
     stage = Stage(track_as_dstc, features.actions)
     for number in range(15):
-        episode, state = simulation.start(seed, number), State()
+        episode, state = simulation.start(seed, number), SearchState()
         while not episode.outcome:
             situations = stage.listen([state], [episode.exchanges[-1].heard])
             numbers, masks = observe(features, situations, masked=number % 2)
             assert numbers.shape == (1, features.size)
             assert np.isfinite(numbers).all()
-            (acts,) = stage.speak(situations, Choices([random.choice(np.flatnonzero(masks[0]))]))
+            (acts,) = stage.speak(situations, Decisions([random.choice(np.flatnonzero(masks[0]))]))
             assert is_true(features.domain.catalogue, acts), to_short(acts)
             episode.answer(acts)
 

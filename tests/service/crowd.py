@@ -7,7 +7,7 @@ from dataclasses import asdict
 from random import Random
 
 from askback import Assistant, Client
-from policies.presenting import belief_of
+from dialogue_engine.explanation import belief_of
 from tests.servers import wait_for
 from tests.service.calling import CHEAP, NORTH, THAI
 
@@ -59,7 +59,7 @@ class Crowd:
                     assert reply == conversation.turn(nbest=nbest)
                 stored = client.session(session)
                 assert stored["turn"] == len(history)
-                assert stored["belief"] == asdict(belief_of(conversation.state))
+                assert stored["belief"] == asdict(belief_of(conversation.state.search))
 
     def _talk(self, random):
         clients = [Client(url, retries=self._retries, timeout=60) for url in self._urls]

@@ -1,8 +1,8 @@
 """Small untrained models."""
 
 from askback.training.rounds import Trainee
-from dialogue.domain_folder import load_domain
-from policies.recipes import recipe_for
+from dialogue_core.domain_folder import load_domain
+from policies.learning.recipes import recipe_for
 from simulator_client.environments import find_environment
 from simulator_client.simulation import Simulation
 

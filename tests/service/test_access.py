@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from askback import Client, ServiceError
-from dialogue.domain_folder import BUILT_IN
-from dialogue.errors import InputError
+from dialogue_core.domain_folder import BUILT_IN
+from dialogue_core.errors import InputError
 from service.settings import read_settings
 from tests.servers import Service, wait_for
 from tests.service.calling import THAI, askback, assert_refused, events, post, saying

@@ -7,10 +7,10 @@ import shutil
 import msgspec
 import pytest
 
-from dialogue.domain_folder import BUILT_IN, load_domain
-from dialogue.notation import JsonAct
-from dialogue.reading import ActReader
-from dialogue.truth import is_true
+from dialogue_core.act_reader import ActReader
+from dialogue_core.domain_folder import BUILT_IN, load_domain
+from dialogue_core.notation import JsonAct
+from dialogue_core.truth import is_true
 from tests.servers import Service, wait_for
 from tests.service.calling import events, say
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dialogue.acts import BARE_USER_KINDS, SYSTEM_KINDS, USER_KINDS, VALUED_USER_KINDS, Act
-from dialogue.domain_folder import load_domain
-from dialogue.errors import InputError
-from dialogue.notation import parse_short, to_json, to_short
-from dialogue.reading import ActReader
+from dialogue_core.act_reader import ActReader
+from dialogue_core.acts import BARE_USER_KINDS, SYSTEM_KINDS, USER_KINDS, VALUED_USER_KINDS, Act
+from dialogue_core.domain_folder import load_domain
+from dialogue_core.errors import InputError
+from dialogue_core.notation import parse_short, to_json, to_short
 from tests.servers import Service
 from tests.service.calling import batch
 

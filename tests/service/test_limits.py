@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 import httpx
 import pytest
 
-from dialogue.listening import Listener
+from dialogue_engine.listener import Listener
 from policies.manager import Manager
-from service import gate
 from service.app import create_app
-from service.logs import JsonFormatter
+from service.http import middleware
 from service.settings import Settings
+from service.telemetry.logs import JsonFormatter
 from tests.service.calling import JSON, NORTH, THAI, assert_refused, batch, post, saying
 
 KIB, MIB = 1024, 1024**2
@@ -92,7 +92,7 @@ def test_work_beyond_the_queue_is_refused_whole(session):
 
 
 def test_stalled_uploads_hold_bounded_memory_for_a_bounded_time(session, monkeypatch):
-    monkeypatch.setattr(gate, "MAX_UPLOAD_SECONDS", 1)
+    monkeypatch.setattr(middleware, "MAX_UPLOAD_SECONDS", 1)
 
     async def stalling():
         yield b" " * 4 * MIB

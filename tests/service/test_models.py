@@ -122,7 +122,7 @@ BAD_FILES = {
     "not a TorchScript archive": lambda: b"<html>",
     "fails its checksum": lambda: GOOD[:50_000] + b"rot" + GOOD[50_003:],
     "manifest is unreadable": lambda: to_archive(TRAINEE.model.networks, b"{}}"),
-    "its format is 2": lambda: repackaged(format=2),
+    "wrote it in format 99": lambda: repackaged(format=99),
     "unknown feature set 'dipp'": lambda: repackaged(features="dipp"),
     "does not fit restaurants": lambda: repackaged(features="binlin"),
     "only one feature will do": lambda: repackaged(compile_networks({"actor": Picky()})),

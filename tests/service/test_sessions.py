@@ -74,7 +74,7 @@ def test_a_session_of_format_1_opens_whole(service, redis_server, session, key):
 @pytest.mark.parametrize(
     ("stored", "cause"),
     [
-        (b"\x02" + FORMAT_1[1:], "a newer askback stored this session in format 2"),
+        (b"\x63" + FORMAT_1[1:], "a newer askback wrote it in format 99"),
         (FORMAT_1[:-1], "corrupt"),
         (FORMAT_1.replace(b"north", b"south"), "corrupt"),
         (b"", "corrupt"),

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
 from service.stores import open_store
 from service.stores.base import STAMP_BYTES, Write
 from tests.servers import wait_for

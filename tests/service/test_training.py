@@ -8,12 +8,12 @@ import pytest
 import torch
 
 from askback import Client
-from askback.commands.connecting import connect
+from askback.commands.connection import connect
 from askback.training.job import Plan, run_job
-from dialogue.errors import InputError
+from dialogue_core.errors import InputError
+from policies.learning.recipes import recipe_for
 from policies.models.folder import ModelFolder
 from policies.models.policy import load_model
-from policies.recipes import recipe_for
 from tests.servers import ASKBACK, Service, wait_for
 from tests.service.calling import THAI, assert_refused, post, say, saying
 from tests.service.model_files import release, simulation, untrained

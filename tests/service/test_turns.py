@@ -2,7 +2,7 @@
 
 import pytest
 
-from dialogue.domain_folder import load_domain
+from dialogue_core.domain_folder import load_domain
 from tests.service.calling import (
     CHEAP,
     JSON,

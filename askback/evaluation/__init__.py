@@ -1,0 +1,1 @@
+"""Scores a policy on simulated users or logged calls."""

@@ -1,1 +1,0 @@
-"""The vocabulary: acts, domains, catalogues, belief state, and text in and out."""

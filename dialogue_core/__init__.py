@@ -1,0 +1,1 @@
+"""Acts, domains, catalogues, queries, state and import. No torch, no HTTP and no English."""

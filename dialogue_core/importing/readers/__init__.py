@@ -1,0 +1,1 @@
+"""Read each kind of file as a table of text."""

@@ -1,0 +1,1 @@
+"""One turn of a whole conversation: hear, manage, present."""

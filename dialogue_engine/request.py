@@ -1,0 +1,83 @@
+"""What a frontend sends for a turn, and its limits."""
+
+from typing import Annotated, NotRequired
+
+from pydantic import AliasChoices, ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from dialogue_core.acts import MAX_ACTS
+
+MAX_HYPOTHESES = 32
+MAX_TEXT_LENGTH = 1000
+MAX_WRITTEN_LENGTH = 4000
+
+STRICT = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+_Word = Annotated[str, Field(max_length=MAX_WRITTEN_LENGTH)]
+_Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
+_Name = Annotated[str, Field(min_length=1, max_length=128)]
+
+
+@with_config(STRICT)
+class WrittenAct(TypedDict):
+    """A dialogue act as DSTC2 writes it."""
+
+    act: _Word
+    slots: NotRequired[Annotated[list[tuple[_Word, _Word]], Field(max_length=MAX_ACTS)]]
+
+
+_Acts = Annotated[
+    Annotated[list[WrittenAct], Field(max_length=MAX_ACTS)] | _Word,
+    Field(union_mode="left_to_right"),
+]
+
+
+@with_config(STRICT)
+class SluGuess(TypedDict):
+    """An SLU hypothesis. Its acts are JSON, or short notation such as `inform(food=thai)`."""
+
+    acts: Annotated[_Acts, Field(validation_alias=AliasChoices("acts", "slu-hyp"))]
+    # Real SLUs overshoot 1 by a rounding error.
+    score: NotRequired[Annotated[float, Field(ge=0, le=1.001, strict=True)]]
+
+
+@with_config(STRICT)
+class AsrGuess(TypedDict):
+    """A recogniser's hypothesis. If any score of the list is negative, all are logarithms."""
+
+    text: Annotated[_Text, Field(validation_alias=AliasChoices("text", "asr-hyp"))]
+    score: NotRequired[Annotated[float, Field(ge=-1e9, le=1.001, strict=True)]]
+
+
+@with_config(STRICT)
+class UserInput(TypedDict, total=False):
+    """What the user said: `text`, or `nbest`, `asr` or both."""
+
+    nbest: Annotated[list[SluGuess], Field(max_length=MAX_HYPOTHESES)] | None
+    text: _Text | None
+    asr: Annotated[list[AsrGuess], Field(max_length=MAX_HYPOTHESES)] | None
+    system_acts: Annotated[
+        _Acts | None, Field(description="What the system really said last, if not askback's reply.")
+    ]
+    noise: Annotated[
+        float,
+        Field(ge=0, le=1, strict=True, description="Mishear this share of acts, to try recovery."),
+    ]
+
+
+@with_config(STRICT)
+class SessionRequest(TypedDict, total=False):
+    """Fixed by the first turn. They may be repeated, but not changed."""
+
+    domain: _Name | None
+    policy: _Name | None
+
+
+@with_config(STRICT)
+class TurnRequest(UserInput, SessionRequest, total=False):
+    """What the user said: `text`, or `nbest`, `asr` or both."""
+
+    turn: Annotated[
+        Annotated[int, Field(ge=1, le=2**31, strict=True)] | None,
+        Field(description="The number that this turn should get. It makes a retry safe."),
+    ]

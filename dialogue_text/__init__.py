@@ -1,0 +1,1 @@
+"""English in and out, behind the `Parser` and `Speaker` protocols."""

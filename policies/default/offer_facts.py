@@ -1,0 +1,66 @@
+"""Which facts an offer states. A user can object only to what is said, and five slots is enough."""
+
+from dialogue_core.acts import DONTCARE
+from dialogue_core.catalogue import Cell
+from policies.common.action_set import MOST_STATED, ActionSet, Response
+from policies.common.situation import Situation
+
+# The chance that the user has a wish about a slot although we heard none, or heard "don't care".
+_UNHEARD_WISH, _MISHEARD_INDIFFERENCE = 0.12, 0.08
+
+
+def worth_stating(
+    actions: ActionSet, situation: Situation, row: int, probing: bool = False
+) -> list[str]:
+    """Search slots in order of need: the user's wishes, then the facts likeliest to displease."""
+    told, columns, search = situation.state.told, actions.catalogue.columns, actions.domain.search
+    wishes = [
+        slot
+        for slot, value in situation.constraints.items()
+        if value != DONTCARE and slot in search
+        and not (probing and told.get(slot) == value and value in columns[slot][row])
+    ]  # fmt: skip
+    rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
+    rest.sort(key=lambda slot: _risk(situation, slot, columns[slot][row]), reverse=True)
+    return wishes + rest
+
+
+def _risk(situation: Situation, slot: str, cell: Cell) -> float:
+    """Roughly, the chance that the user would object to this fact."""
+    state, risk = situation.state, _UNHEARD_WISH
+    for value, p in state.goals.get(slot, {}).items():
+        against = _MISHEARD_INDIFFERENCE if value == DONTCARE else value not in cell
+        risk += p * (against - _UNHEARD_WISH)
+    if slot in situation.evidence.informed:
+        return risk + _UNHEARD_WISH
+    return risk / 10 if state.told.get(slot) in cell else risk
+
+
+def tell(
+    actions: ActionSet, situation: Situation, row: int, stated: list[str], asked: list[str]
+) -> Response:
+    """Offer an item, answering what was `asked`, with as many of `stated` as there is room for."""
+    room = MOST_STATED
+    if crowding := [slot for slot in asked if slot in actions.domain.search]:
+        asked = [slot for slot in asked if slot not in crowding[MOST_STATED:]]
+        stated = [slot for slot in stated if slot not in crowding]
+        room = max(0, room - len(crowding))
+    response = actions.describe(situation, row, stated[:room], asked)
+    acts, previous = response.acts, situation.state.system
+    if len(acts) == len(previous) and room and set(acts) == set(previous):
+        # Users lose patience with the very same words.
+        varied = _vary(actions, situation, row, stated[:room], asked)
+        return actions.describe(situation, row, varied, asked)
+    return response
+
+
+def _vary(
+    actions: ActionSet, situation: Situation, row: int, stated: list[str], asked: list[str]
+) -> list[str]:
+    """Leave out the fact least likely to be disputed or, if there is none to spare, add one."""
+    if len(stated) > 1:
+        wishes = sum(situation.constraints.get(slot, DONTCARE) != DONTCARE for slot in stated)
+        spare = stated[-1] if len(stated) > wishes + 1 else stated[0]
+        return [slot for slot in stated if slot != spare]
+    unsaid = [slot for slot in worth_stating(actions, situation, row) if slot not in asked + stated]
+    return unsaid[:1]

@@ -1,0 +1,1 @@
+"""The two papers' policies, and the rule baselines that they compare with."""

@@ -1,0 +1,1 @@
+"""The deep-Q paper: N-best features, composite actions and Algorithm 1."""

@@ -1,0 +1,1 @@
+"""What every route shares: the middleware, errors and bodies."""

@@ -1,0 +1,1 @@
+"""Keeps the served domains and policies in step with their files."""

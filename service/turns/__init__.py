@@ -1,0 +1,1 @@
+"""A turn's way through the store: queue, read, compute, compare-and-set."""

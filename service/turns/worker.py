@@ -1,0 +1,188 @@
+"""Takes a batch of turns, each of another session: read, compute, compare-and-set."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from dialogue_core.errors import InputError
+from dialogue_engine.engine import Engine
+from dialogue_engine.explanation import explain
+from dialogue_engine.listener import Input
+from dialogue_engine.problems import ProblemType
+from dialogue_engine.reply import Reply
+from policies.common.decisions import GREEDY, Exploration
+from policies.learning.wire import pack
+from policies.models.folder import CANDIDATE, DEFAULT_POLICY
+from service.http.problems import RefusalError, refusal_of
+from service.loading.domains import Domains, ServedDomain
+from service.loading.policies import Agent, PolicyRegistry
+from service.stores.base import STAMP_BYTES, Store, Write
+from service.stores.outages import UNCERTAIN, UNCHANGED, OutageGuard
+from service.telemetry.logs import log
+from service.telemetry.metrics import Metrics
+from service.turns.codec import decode, encode
+from service.turns.job import Job
+from service.turns.session import Session
+
+_TRAINING_TTL_SECONDS = 300
+
+
+class _Opened(Struct):
+    job: Job
+    session: Session
+    stamp: bytes
+    given: Input
+
+
+_Cast = tuple[ServedDomain, Agent]
+_Taken = tuple[_Opened, Reply, Write]
+
+
+class Worker:
+    def __init__(
+        self,
+        store: Store,
+        guard: OutageGuard,
+        domains: Domains,
+        registry: PolicyRegistry,
+        metrics: Metrics,
+        ttl: int,
+    ) -> None:
+        self._store = store
+        self._guard = guard
+        self._domains = domains
+        self._registry = registry
+        self._metrics = metrics
+        self._ttl = ttl
+
+    async def serve(self, jobs: Sequence[Job]) -> list[Job]:
+        """Finishes the jobs, but for those returned: another replica's turn got there first."""
+        stored = await self._guard(self._store.read([job.session_id for job in jobs]))
+        taken = await self._take(jobs, stored)
+        if not taken:
+            return []
+
+        writes = [write for _, _, write in taken]
+        committed = await self._guard(self._store.commit(writes), UNCERTAIN)
+        overtaken = []
+        for (turn, reply, _), won in zip(taken, committed, strict=True):
+            if won:
+                turn.job.finish(reply)
+                policy = "training" if turn.job.exploration else reply.policy
+                conversation = turn.session.conversation
+                self._metrics.turns(conversation.domain, policy, conversation.search.action).inc()
+            else:
+                self._metrics.conflicts.inc()
+                overtaken.append(turn.job)
+        return overtaken
+
+    async def begin(self, session_id: str, domain: str | None, policy: str | None) -> Reply:
+        """Store a session that has only been greeted."""
+        session = Session(asked_for=policy or DEFAULT_POLICY)
+        served, agent = await self._cast(_choose(session, domain, policy, self._domains.first))
+        session.use_policy(agent.label, agent.digest)
+        session.display = served.presenter.display(session.conversation.enter(served.domain))
+        write = Write(session_id, b"", encode(session), self._ttl)
+        await self._guard.aside(lambda: self._store.commit([write]))
+        return session.reply(session_id)
+
+    async def _take(self, jobs: Sequence[Job], stored: Sequence[bytes | None]) -> list[_Taken]:
+        """Nothing is stored yet, so after a fault each turn can start again by itself."""
+        try:
+            groups = await self._open(jobs, stored)
+            return [turn for key, group in groups.items() for turn in self._compute(*key, group)]
+        except Exception:
+            if len(jobs) == 1:
+                log.exception("a turn failed")
+                jobs[0].finish(
+                    RefusalError(ProblemType.FAULT, f"askback failed on this turn; {UNCHANGED}")
+                )
+        return [
+            turn
+            for job, value in zip(jobs, stored, strict=True)
+            if not job.done.done()
+            for turn in await self._take([job], [value])
+        ]
+
+    async def _open(
+        self, jobs: Sequence[Job], stored: Sequence[bytes | None]
+    ) -> dict[tuple[ServedDomain, Agent, Exploration | None], list[_Opened]]:
+        """Answer retries and bad requests, and group the rest by who will take the turn."""
+        groups: dict[tuple[ServedDomain, Agent, Exploration | None], list[_Opened]] = {}
+        casts: dict[tuple[str, str, str], _Cast] = {}
+        for job, value in zip(jobs, stored, strict=True):
+            try:
+                session = Session() if value is None else decode(value)
+                if session.is_retry(job.turn, job.key, job.body):
+                    self._metrics.retries.inc()
+                    job.finish(session.reply(job.session_id))
+                    continue
+                domain, policy = job.request.get("domain"), job.request.get("policy")
+                wanted = _choose(
+                    session, domain, policy, self._domains.first, bool(job.exploration)
+                )
+                if wanted not in casts:
+                    casts[wanted] = await self._cast(wanted)
+                served, agent = casts[wanted]
+                if not session.conversation.turn:
+                    _, session.asked_for, _ = wanted
+                session.use_policy(agent.label, agent.digest)
+                given = job.input_for(served.listener)
+            except RefusalError as refusal:
+                job.finish(refusal)
+            except InputError as error:
+                job.finish(refusal_of(error))
+            else:
+                turn = _Opened(job, session, value[:STAMP_BYTES] if value else b"", given)
+                groups.setdefault((served, agent, job.exploration), []).append(turn)
+        return groups
+
+    async def _cast(self, wanted: tuple[str, str, str]) -> _Cast:
+        domain, policy, digest = wanted
+        served = self._domains.get(domain)
+        if digest:
+            return served, await self._registry.resume(policy, digest, served.domain)
+        return served, await self._registry.find(policy, served.domain)
+
+    def _compute(
+        self,
+        served: ServedDomain,
+        agent: Agent,
+        exploration: Exploration | None,
+        group: list[_Opened],
+    ) -> list[_Taken]:
+        conversations = [turn.session.conversation for turn in group]
+        turns = Engine(agent.manager, served.presenter).take_turns(
+            conversations, [turn.given for turn in group], exploration or GREEDY
+        )
+        ttl = _TRAINING_TTL_SECONDS if exploration else self._ttl
+        taken = []
+        for position, turn in enumerate(group):
+            job, session = turn.job, turn.session
+            session.display = turns.displays[position]
+            session.remember(job.key, job.body)
+            reply = session.reply(job.session_id)
+            if job.explain:
+                reply = explain(reply, agent.manager, turns.searches, position)
+            if exploration:
+                job.decision = pack(turns.searches.decisions, position)
+            taken.append((turn, reply, Write(job.session_id, turn.stamp, encode(session), ttl)))
+        return taken
+
+
+def _choose(
+    session: Session,
+    domain: str | None,
+    policy: str | None,
+    first_domain: str,
+    training: bool = False,
+) -> tuple[str, str, str]:
+    """The domain and policy of a session's next turn, and the digest that it is pinned to."""
+    conversation = session.conversation
+    if conversation.turn:
+        session.check_fixed(domain, policy)
+        return conversation.domain, session.policy, session.policy_digest
+    if policy and f"@{CANDIDATE}" in policy and not training:
+        raise InputError("only training sessions may use a candidate")
+    policy = policy or session.asked_for or DEFAULT_POLICY
+    return domain or conversation.domain or first_domain, policy, ""

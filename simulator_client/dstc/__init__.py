@@ -1,0 +1,1 @@
+"""Labelled calls of the Dialog State Tracking Challenges, and their scoring."""

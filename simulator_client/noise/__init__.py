@@ -1,0 +1,1 @@
+"""How what a simulated user says is misheard."""

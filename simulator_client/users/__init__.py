@@ -1,0 +1,1 @@
+"""Simulated users: their goals, habits and replies."""
