@@ -16,7 +16,8 @@ from tenacity import (
     wait_exponential,
 )
 
-from dialogue_core.domain import Description, Domain
+from dialogue_core.description import Description
+from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError
 from dialogue_engine.reply import ExplainedReply, Reply
 from dialogue_engine.request import TurnRequest

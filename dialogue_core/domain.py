@@ -2,52 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Literal
 
-from msgspec import Struct
-
-from dialogue_core.acts import COUNT, DONTCARE, NAME, THIS
+from dialogue_core.acts import DONTCARE, NAME
 from dialogue_core.catalogue import Catalogue, Cell
+from dialogue_core.description import RESERVED_SLOTS, Description, Role, Slot
 from dialogue_core.errors import InputError, unknown
 from dialogue_core.spelling import NO, YES, fold, is_yes_no, loose
 
-Role = Literal["name", "search", "filter", "detail"]
 Record = Mapping[str, str | Sequence[str] | None]
 """An item as `catalogue.jsonl` writes it."""
-
-RESERVED_SLOTS = (THIS, COUNT, "slot")
-
-
-class Slot(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """One `[slots.…]` table of `domain.toml`."""
-
-    role: Role
-    """The system asks for a `search` slot. A `filter` narrows the search if the user brings it up.
-    A `detail` is told on request."""
-    label: str = ""
-    """What replies call the slot."""
-    aliases: list[str] = []
-    """What else users call the slot."""
-    values: list[str] = []
-    """Values to know although no item may have them."""
-    synonyms: dict[str, list[str]] = {}
-    """For a value, what else users call it."""
-    ask: str = ""
-    """The question that asks for the slot."""
-    phrase: str = ""
-    """How a description of an item states the slot, around `{value}`."""
-
-
-class Description(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """All of `domain.toml`."""
-
-    format: int
-    name: str
-    slots: dict[str, Slot]
-    noun: str = "option"
-    """What one item is called."""
-    about: str = ""
-    greeting: str = ""
 
 
 class Domain:

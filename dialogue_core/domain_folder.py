@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from dialogue_core.domain import Description, Domain, Record
+from dialogue_core.description import Description
+from dialogue_core.domain import Domain, Record
 from dialogue_core.errors import InputError, unknown
 from dialogue_core.formats import Format
 

@@ -5,7 +5,8 @@ from random import Random
 from msgspec.structs import replace
 
 from dialogue_core.acts import NAME
-from dialogue_core.domain import Description, Domain, Slot
+from dialogue_core.description import Description, Slot
+from dialogue_core.domain import Domain
 from dialogue_core.domain_folder import FORMAT
 from simulator_client.environments import Environment
 from simulator_client.users.habits import PROFILES

@@ -4,7 +4,8 @@ from functools import cache
 
 from dialogue_core.act_reader import ActReader
 from dialogue_core.acts import Heard
-from dialogue_core.domain import Description, Domain, Slot
+from dialogue_core.description import Description, Slot
+from dialogue_core.domain import Domain
 from dialogue_core.notation import to_short
 from dialogue_core.state import SearchState
 from policies.models.folder import SHIPPED, ModelFolder

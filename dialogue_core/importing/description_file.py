@@ -3,7 +3,7 @@
 import msgspec
 import tomli_w
 
-from dialogue_core.domain import Description
+from dialogue_core.description import Description
 
 _GUIDE = """\
 # Edit freely, then run `askback domain check` on this folder.

@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from dialogue_core.acts import NAME
-from dialogue_core.domain import Description, Domain, Record
+from dialogue_core.description import Description
+from dialogue_core.domain import Domain, Record
 from dialogue_core.domain_folder import FORMAT
 from dialogue_core.errors import InputError
 from dialogue_core.importing.guessing.cells import count_values

@@ -11,7 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_core.acts import NAME
-from dialogue_core.domain import Domain, Role
+from dialogue_core.description import Role
+from dialogue_core.domain import Domain
 from dialogue_core.domain_folder import CATALOGUE_FILE, DESCRIPTION_FILE, load_description
 from dialogue_core.errors import InputError
 from dialogue_core.importing.description_file import render_description

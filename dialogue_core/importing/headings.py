@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from dialogue_core.domain import RESERVED_SLOTS
+from dialogue_core.description import RESERVED_SLOTS
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z]{2})|(?<=[A-Za-z])(?=[A-Z][a-z]{2}|Id)")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")

@@ -1,6 +1,7 @@
 """Small invented catalogues. Only the inns have any wording."""
 
-from dialogue_core.domain import Description, Domain, Slot
+from dialogue_core.description import Description, Slot
+from dialogue_core.domain import Domain
 
 
 def build(noun, slots, *rows):

@@ -2,7 +2,7 @@ import pytest
 
 from dialogue_core.act_reader import ActReader
 from dialogue_core.acts import Act
-from dialogue_core.domain import Slot
+from dialogue_core.description import Slot
 from dialogue_core.domain_folder import load_domain
 from dialogue_core.notation import to_short
 from dialogue_text.parsing import TextParser

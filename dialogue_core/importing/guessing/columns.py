@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from dialogue_core.acts import NAME
 from dialogue_core.catalogue import Cell
-from dialogue_core.domain import Role, Slot
+from dialogue_core.description import Role, Slot
 from dialogue_core.errors import InputError
 from dialogue_core.importing.guessing.cells import on_one_line, spelled_alike, without_missing
 from dialogue_core.importing.guessing.lists import split_lists

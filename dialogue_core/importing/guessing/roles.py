@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from dialogue_core.catalogue import Cell
-from dialogue_core.domain import Role
+from dialogue_core.description import Role
 from dialogue_core.importing.guessing.cells import count_values
 from dialogue_core.importing.headings import last_word, singular, words
 from dialogue_core.spelling import is_yes_no

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from dialogue_core.acts import DONTCARE, NAME
-from dialogue_core.domain import Role
+from dialogue_core.description import Role
 from dialogue_core.errors import InputError
 from dialogue_core.spelling import fold
 

@@ -1,6 +1,7 @@
 import pytest
 
-from dialogue_core.domain import Description, Domain, Slot
+from dialogue_core.description import Description, Slot
+from dialogue_core.domain import Domain
 from dialogue_core.domain_check import check_domain
 
 
