@@ -51,7 +51,10 @@ class Assistant:
         if not (conversations or inputs):
             return []
         searches, manager = self._take_turns(conversations, inputs).searches, self._engine.manager
-        return [explain(c.reply, manager, searches, i) for i, c in enumerate(conversations)]
+        return [
+            explain(c.reply, manager, self._presenter.speaker, searches, i)
+            for i, c in enumerate(conversations)
+        ]
 
     def _take_turns(
         self, conversations: Sequence["Conversation"], inputs: Sequence[UserInput]
@@ -72,8 +75,8 @@ class Conversation:
     def __init__(self, assistant: Assistant, session: str) -> None:
         self._assistant = assistant
         self.state = ConversationState()
-        greeting = assistant._presenter.display(self.state.enter(assistant.domain))
-        self.reply = self._reply(session, greeting)
+        self.state.enter(assistant.domain)
+        self.reply = self._reply(session, assistant._presenter.greeting())
         """The latest reply: at first, the greeting."""
 
     def turn(self, **said: Unpack[UserInput]) -> Reply:

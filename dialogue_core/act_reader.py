@@ -1,5 +1,6 @@
 """Check written acts against a domain, and spell their values as its catalogue does."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -7,15 +8,24 @@ from typing import Any
 from dialogue_core.acts import (
     BARE_SYSTEM_KINDS,
     BARE_USER_KINDS,
+    BOUNDS,
+    COMPARATIVES,
     COUNT,
     DONTCARE,
     EXCEPTION,
+    FACTS,
+    GRADES,
+    MARKS,
     MAX_ACTS,
     MISSING,
     NAME,
+    NUMBERED,
+    ORDERS,
+    PARTS,
     SYSTEM_KINDS,
     THIS,
     USER_KINDS,
+    WORD_KINDS,
     Act,
     Acts,
     Hypothesis,
@@ -31,6 +41,16 @@ WrittenActs = str | Sequence[Mapping[str, Any]]
 
 MAX_VALUE_LENGTH = 200
 """For a value that the domain doesn't know. The catalogue's own may be of any length."""
+
+
+_BARE = frozenset({
+    *BARE_USER_KINDS, *BARE_SYSTEM_KINDS, *MARKS,
+    *(name for name, (_, wish) in PARTS.items() if wish in ("count", "compare", "back")),
+})  # fmt: skip
+_OPTIONAL_SLOT = ("canthelp", "options", "ignore.options")
+_SLOT_ONLY = ("request", "options", *ORDERS, *GRADES, *COMPARATIVES)
+_NUMBERS = {COUNT: re.compile(r"0|[1-9][0-9]{0,8}"), "position": re.compile(r"-?[1-9][0-9]{0,8}")}
+_EXAMPLES = {"number": "a number", "date": "a date like 2027-03-04", "time": "a time like 19:30"}
 
 
 class ActReader:
@@ -63,7 +83,9 @@ class ActReader:
         kinds = USER_KINDS if by_user else SYSTEM_KINDS
         if kind not in kinds:
             raise InputError(unknown("user act" if by_user else "system act", kind, kinds))
-        if kind in (BARE_USER_KINDS if by_user else BARE_SYSTEM_KINDS):
+        if kind in NUMBERED:
+            return (_numbered(kind, pairs),)
+        if kind in _BARE or (kind in _OPTIONAL_SLOT and not pairs):
             if pairs:
                 raise InputError(f"{kind} takes no slots; send them in an inform beside it")
             return (Act(kind),)
@@ -72,26 +94,31 @@ class ActReader:
             if given.keys() != {"slot", NAME}:
                 raise InputError(f'{kind} needs ["slot", …] and ["name", …]')
             return (Act(kind, self._slot(given["slot"]), self._value(NAME, given[NAME])),)
-        if not pairs and kind != "canthelp":
+        if not pairs:
             raise InputError(f"{kind} needs a slot")
-        return tuple(self._check_pair(by_user, kind, *pair) for pair in pairs) or (Act(kind),)
+        return tuple(self._check_pair(by_user, kind, *pair) for pair in pairs)
 
     def _check_pair(self, by_user: bool, kind: str, slot: str, value: str) -> Act:
-        if kind == "request":
+        wish = PARTS[kind][1].rpartition(".")[2] if kind in PARTS else kind
+        if wish in _SLOT_ONLY:
             if slot != "slot":
-                raise InputError('a request is written request(phone) or [["slot", "phone"]]')
+                raise InputError(f'{kind} is written {kind}(price) or [["slot", "price"]]')
             return Act(kind, self._slot(value))
         if slot == "slot":
             raise InputError(f"{kind}({value[:40]}) needs a value, as in {kind}(slot=value)")
-        if kind in ("offer", EXCEPTION) and slot != NAME:
+        if kind in (*FACTS, EXCEPTION) and slot != NAME:
             raise InputError(f"{kind} takes only a name, not {slot[:40]!r}")
-        if by_user and slot == THIS:
+        if by_user and slot == THIS and wish in ("inform", "deny"):
             if self._value(NAME, value) != DONTCARE:
                 raise InputError(f"{THIS!r} takes only the value {DONTCARE!r}; name the slot")
             return Act(kind, THIS, DONTCARE)
         if not by_user and kind == "inform" and slot == COUNT:
             return Act(kind, COUNT, self._value(NAME, value))
         slot = self._slot(slot)
+        if wish in BOUNDS:
+            return Act(kind, slot, self._bound(slot, value))
+        if wish in WORD_KINDS:
+            return Act(kind, slot, _words(slot, value))
         return Act(kind, slot, self._value(slot, value))
 
     def _slot(self, written: str) -> str:
@@ -104,7 +131,43 @@ class ActReader:
         value = self._domain.find_value(slot, written)
         if value is not None:
             return value
-        if not 0 < len(written.strip()) <= MAX_VALUE_LENGTH:
-            raise InputError(f"a value of {slot} must have 1 to {MAX_VALUE_LENGTH} characters")
         # Still a constraint. One spelling lets its repetitions add up.
-        return " ".join(written.lower().split())
+        scale = self._domain.catalogue.scales.get(slot)
+        text = _tidy(slot, written)
+        if scale and (number := scale.read(written)) is not None:
+            return scale.write(number)
+        return text
+
+    def _bound(self, slot: str, written: str) -> str:
+        """On a slot that has no scale it is let through, for the reply to own up to."""
+        text, about = _tidy(slot, written), self._domain.slots[slot]
+        if not (scale := self._domain.catalogue.scales.get(slot)):
+            return text
+        if about.type == "text":
+            written = self._domain.find_value(slot, written) or written
+        if (number := scale.read(written.strip())) is None:
+            example = _EXAMPLES.get(about.type) or f"one of {', '.join(about.values[:10])}"
+            unit = f", in {about.unit}" if about.unit else ""
+            raise InputError(f"a bound on {slot} must be {example}{unit}, not {written[:40]!r}")
+        return scale.write(number)
+
+
+def _tidy(slot: str, written: str) -> str:
+    if not 0 < len(written.strip()) <= MAX_VALUE_LENGTH:
+        raise InputError(f"a value of {slot} must have 1 to {MAX_VALUE_LENGTH} characters")
+    return " ".join(written.lower().split())
+
+
+def _words(slot: str, written: str) -> str:
+    if not any(map(str.isalnum, written)):
+        raise InputError(f"the words to look for in {slot} must have a letter or a digit")
+    return _tidy(slot, written)
+
+
+def _numbered(kind: str, pairs: Sequence[Pair]) -> Act:
+    name = NUMBERED[kind]
+    if not pairs and kind.endswith("list"):
+        return Act(kind)
+    if len(pairs) != 1 or pairs[0][0] != name or not _NUMBERS[name].fullmatch(pairs[0][1]):
+        raise InputError(f"{kind} takes a whole number, as in {kind}({name}=2)")
+    return Act(kind, "", pairs[0][1])

@@ -1,4 +1,4 @@
-"""DSTC2 dialogue acts, and scored guesses at them."""
+"""Dialogue acts, which extend DSTC2's, and scored guesses at them."""
 
 from msgspec import Struct
 
@@ -11,24 +11,80 @@ MAX_ACTS = 64
 EXCEPTION = "canthelp.exception"
 MISSING = "canthelp.missing_slot_value"
 
+UPPER_BOUNDS = ("at-most", "below")
+LOWER_BOUNDS = ("at-least", "above")
+BOUNDS = (*UPPER_BOUNDS, *LOWER_BOUNDS)
+ORDERS = ("lowest", "highest")
+WORD_KINDS = ("contains", "lacks")
+CONDITION_KINDS = ("inform", "deny", "require", *BOUNDS, *WORD_KINDS, *ORDERS)
+"""The user's acts that a query is made of."""
+GRADES = ("low", "high")
+COMPARATIVES = ("lower", "higher")
+WISH_KINDS = (*CONDITION_KINDS, *GRADES, *COMPARATIVES, "allow")
+BROWSING_KINDS = ("list", "count", "options", "compare", "pick", "recall", "back")
+
+
+def about(kind: str, wish: str) -> str:
+    """The name of an act about a wish: `canthelp.at-most`, or for an `inform` just `canthelp`."""
+    return kind if wish == "inform" else f"{kind}.{wish}"
+
+
+# The wishes that each act can be about.
+_USER_TOPICS = {"confirm": ("inform", *BOUNDS, *WORD_KINDS), "drop": CONDITION_KINDS}
+_SYSTEM_TOPICS = {
+    **dict.fromkeys(("expl-conf", "impl-conf", "select", "canthelp", "unmet"), CONDITION_KINDS),
+    "expl-conf": (*CONDITION_KINDS, *GRADES),
+    "available": ("inform", "at-least", "at-most"),
+    "ignore": (*WISH_KINDS, *BROWSING_KINDS, *(about("drop", wish) for wish in CONDITION_KINDS)),
+}
+PARTS = {
+    about(kind, wish): (kind, wish)
+    for kind, wishes in (_USER_TOPICS | _SYSTEM_TOPICS).items()
+    for wish in wishes
+} | {wish: ("", wish) for wish in (*WISH_KINDS, *BROWSING_KINDS)}
+"""Each name of an act about a wish, taken apart. The wish itself has "" for its first part."""
+
 BARE_USER_KINDS = (
     "ack", "affirm", "bye", "hello", "help", "negate", "null",
     "repeat", "reqalts", "reqmore", "restart", "silence", "thankyou",
 )  # fmt: skip
-VALUED_USER_KINDS = ("inform", "deny", "confirm")
-USER_KINDS = (*BARE_USER_KINDS, *VALUED_USER_KINDS, "request")
+USER_KINDS = (
+    *BARE_USER_KINDS,
+    *WISH_KINDS,
+    *(name for name, (kind, _) in PARTS.items() if kind in _USER_TOPICS),
+    "request",
+    *BROWSING_KINDS,
+)
 
 BARE_SYSTEM_KINDS = (
     "affirm", "bye", "canthear", "confirm-domain", "negate", "repeat", "reqmore", "welcomemsg",
 )  # fmt: skip
-VALUED_SYSTEM_KINDS = ("offer", "inform", "expl-conf", "impl-conf", "select", "canthelp", EXCEPTION)
-SYSTEM_KINDS = (*BARE_SYSTEM_KINDS, *VALUED_SYSTEM_KINDS, "request", MISSING)
+MARKS = ("available.more", "comparison")
+"""They have no slot, and qualify the acts beside them."""
+LISTED, CLOSEST = "item", "closest"
+FACTS = {"offer": "inform", LISTED: "item.inform", CLOSEST: "closest.inform"}
+"""The acts that name an item, and those that go on to state its facts."""
+SYSTEM_KINDS = (
+    *BARE_SYSTEM_KINDS,
+    *MARKS,
+    *FACTS,
+    *FACTS.values(),
+    *(name for name, (kind, _) in PARTS.items() if kind in _SYSTEM_TOPICS),
+    *("request", "matches", EXCEPTION, MISSING),
+)
+
+NUMBERED = {
+    **dict.fromkeys(("pick", "recall", "ignore.pick", "ignore.recall"), "position"),
+    **dict.fromkeys(("list", "ignore.list", "matches"), COUNT),
+}
+"""The acts that take a number and no slot, and what that number is called."""
 
 
 class Act(Struct, frozen=True, array_like=True, gc=False):
     """An act about at most one slot.
 
-    A `canthelp` of several constraints is one Act for each. A `request` has a slot and no value.
+    A `canthelp` of several constraints is one Act for each. A `request` or an order has a slot
+    and no value, and a `NUMBERED` act a value and no slot.
     In `canthelp.missing_slot_value`, the slot is the missing fact and the value is the item's name.
     """
 

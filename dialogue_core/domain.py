@@ -1,23 +1,21 @@
 """A domain: its slots, the values that they take, and its catalogue."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from dialogue_core.acts import DONTCARE, NAME
-from dialogue_core.catalogue import Catalogue, Cell
-from dialogue_core.description import RESERVED_SLOTS, Description, Role, Slot
-from dialogue_core.errors import InputError, unknown
+from dialogue_core.catalogue import Catalogue
+from dialogue_core.catalogue.building import Record, build_columns
+from dialogue_core.description import RESERVED_SLOTS, Description, Role
+from dialogue_core.errors import InputError
 from dialogue_core.spelling import NO, YES, fold, is_yes_no, loose
-
-Record = Mapping[str, str | Sequence[str] | None]
-"""An item as `catalogue.jsonl` writes it."""
 
 
 class Domain:
     def __init__(
-        self, description: Description, items: Sequence[Record], revision: str = ""
+        self, description: Description, items: Iterable[Record], revision: str = ""
     ) -> None:
-        _check(description, items)
+        _check(description)
         self.description = description
         self.name = description.name
         self.slots = description.slots
@@ -26,10 +24,9 @@ class Domain:
         self.search = self._with_role("search")
         self.details = self._with_role("detail")
         self.informable = self._with_role("name", "search", "filter")
-        self.catalogue = Catalogue(
-            {name: _column(name, slot, items) for name, slot in self.slots.items()}
-        )
+        self.catalogue = Catalogue(self.slots, build_columns(self.slots, items))
         self.values = cache(self._list_values)
+        self.is_yes_no = cache(self._check_yes_no)
         self._spellings = cache(self._index_spellings)
 
     def find_slot(self, written: str) -> str | None:
@@ -37,14 +34,28 @@ class Domain:
 
     def find_value(self, slot: str, written: str) -> str | None:
         """The domain's spelling of a value or synonym, or None if it knows neither."""
-        spellings = self._spellings(slot)
-        return spellings.get(fold(written)) or spellings.get(loose(written))
+        if written in self.catalogue.postings(slot):
+            return written
+        exact, spellings = self._spellings(slot)
+        return exact.get(fold(written)) or spellings.get(loose(written))
 
     def knows(self, slot: str, value: str) -> bool:
-        return value in self.catalogue.postings(slot) or self.find_value(slot, value) is not None
+        return self.find_value(slot, value) is not None
 
-    def is_yes_no(self, slot: str) -> bool:
+    def _check_yes_no(self, slot: str) -> bool:
+        distinct: set[str] = set()
+        for cell in self.catalogue.columns[slot]:  # Without indexing a column of phone numbers.
+            distinct.update(cell)
+            if len(distinct) > 2:
+                return False
         return is_yes_no(self.values(slot))
+
+    def build_indexes(self) -> None:
+        """Do now what the first turns would otherwise wait for."""
+        for slot in self.informable:
+            self._spellings(slot)
+        for slot in self.catalogue.scales:
+            self.catalogue.sorted(slot)
 
     def _with_role(self, *roles: Role) -> tuple[str, ...]:
         return tuple(name for name, slot in self.slots.items() if slot.role in roles)
@@ -56,53 +67,32 @@ class Domain:
     def _list_values(self, slot: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.slots[slot].values, *self.catalogue.postings(slot)]))
 
-    def _index_spellings(self, slot: str) -> dict[str, str]:
-        values = self.values(slot)
-        by_fold = {fold(value): value for value in values}
-        others: list[tuple[str, str]] = []
+    def _index_spellings(self, slot: str) -> tuple[dict[str, str], dict[str, str]]:
+        """Values by their loose spelling; and first, by their folded one, those that share it."""
+        exact = {DONTCARE: DONTCARE}
+        spellings: dict[str, str] = {}
+        for value in self.values(slot):
+            if (rival := spellings.setdefault(loose(value), value)) is not value:
+                exact |= {fold(rival): rival, fold(value): value}
+        # A value's own spelling beats a synonym.
+        for written, synonyms in self.slots[slot].synonyms.items():
+            value = exact.get(fold(written)) or spellings.get(loose(written), written)
+            for synonym in synonyms:
+                spellings.setdefault(loose(synonym), value)
         if self.is_yes_no(slot):
-            for folded, value in by_fold.items():
-                others += [(word, value) for word in (YES if folded in YES else NO)]
-        for value, synonyms in self.slots[slot].synonyms.items():
-            others += [(synonym, by_fold.get(fold(value), value)) for synonym in synonyms]
-        # Later entries win: a value's own spelling beats a loose one, which beats a synonym.
-        spellings = {loose(text): value for text, value in (*others, *by_fold.items())}
-        return spellings | by_fold | {DONTCARE: DONTCARE}
+            for value in self.values(slot):
+                for word in YES if fold(value) in YES else NO:
+                    spellings.setdefault(word, value)
+        return exact, spellings
 
 
-def _check(description: Description, items: Sequence[Record]) -> None:
+def _check(description: Description) -> None:
     slots = description.slots
     if [name for name, slot in slots.items() if slot.role == "name"] != [NAME]:
         raise InputError(f'exactly one slot must have role = "name", and be called {NAME!r}')
-    if not any(slot.role == "search" for slot in slots.values()):
-        raise InputError('at least one slot must have role = "search"')
     for name in slots:
         if name in RESERVED_SLOTS or not name.replace("-", "_").isidentifier():
             raise InputError(
                 f"a slot cannot be called {name!r}: use one word of letters, digits and "
                 f"underscores, other than {', '.join(RESERVED_SLOTS)}"
             )
-    if not items:
-        raise InputError("the catalogue has no items")
-    for number, item in enumerate(items, 1):
-        name_cell = item.get(NAME)
-        if not isinstance(name_cell, str) or not name_cell.strip():
-            raise InputError(f"item {number} of the catalogue has no name")
-        if not item.keys() <= slots.keys():
-            stray = min(item.keys() - slots.keys())
-            raise InputError(f"item {number} of the catalogue: {unknown('slot', stray, slots)}")
-
-
-def _column(name: str, slot: Slot, items: Iterable[Record]) -> list[Cell]:
-    """A slot's cells. Outside details, values that differ only in case share one spelling."""
-    spellings = {fold(value): value for value in slot.values}
-
-    def spell(value: str) -> str:
-        return value if slot.role == "detail" else spellings.setdefault(fold(value), value)
-
-    @cache  # Equal cells share one tuple.
-    def cell(*values: str) -> Cell:
-        return tuple(dict.fromkeys(spell(value) for value in values if value.strip()))
-
-    written = (item.get(name) or () for item in items)
-    return [cell(values) if isinstance(values, str) else cell(*values) for values in written]

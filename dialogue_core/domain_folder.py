@@ -2,22 +2,25 @@
 
 import hashlib
 import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
+from dialogue_core.catalogue.building import Record
 from dialogue_core.description import Description
-from dialogue_core.domain import Domain, Record
+from dialogue_core.domain import Domain
+from dialogue_core.domain_upgrades import FORMAT
 from dialogue_core.errors import InputError, unknown
-from dialogue_core.formats import Format
 
-FORMAT = Format[dict[str, Any]]()
 DESCRIPTION_FILE = "domain.toml"
 CATALOGUE_FILE = "catalogue.jsonl"
 DEFAULT_DOMAIN = "restaurants"
 BUILT_IN = Path(__file__).parent / "domains"
 
+_SAMPLED_ITEMS = 5000
 _item_decoder = msgspec.json.Decoder(dict[str, str | list[str] | None])
 
 
@@ -35,46 +38,61 @@ def find_folder(name_or_path: str | Path) -> Path:
 
 
 def load_domain(name_or_path: str | Path = DEFAULT_DOMAIN) -> Domain:
-    folder = find_folder(name_or_path)
-    try:
-        description, catalogue = _read(folder / DESCRIPTION_FILE), _read(folder / CATALOGUE_FILE)
-        revision = hashlib.sha256((description + catalogue).encode()).hexdigest()[:8]
-        return Domain(_parse_description(description), _parse_items(catalogue), revision)
-    except InputError as error:
-        raise InputError(f"{folder}: {error}") from None
+    folder, revision = find_folder(name_or_path), hashlib.sha256()
+
+    def hashed_lines(name: str) -> Iterator[str]:
+        for line in _read_lines(folder / name):
+            revision.update(line.encode())
+            yield line
+
+    with _naming(folder):
+        text, items = "".join(hashed_lines(DESCRIPTION_FILE)), _parse(hashed_lines(CATALOGUE_FILE))
+        sample = list(islice(items, _SAMPLED_ITEMS))
+        domain = Domain(_parse_description(text, sample), chain(sample, items))
+    domain.revision = revision.hexdigest()[:8]
+    return domain
 
 
 def load_description(folder: Path) -> Description:
+    with _naming(folder):
+        text, catalogue = "".join(_read_lines(folder / DESCRIPTION_FILE)), folder / CATALOGUE_FILE
+        sample: list[Record] = []
+        with suppress(InputError):  # The catalogue may be the thing that is being replaced.
+            sample += islice(_parse(_read_lines(catalogue)), _SAMPLED_ITEMS)
+        return _parse_description(text, sample)
+
+
+@contextmanager
+def _naming(folder: Path) -> Iterator[None]:
     try:
-        return _parse_description(_read(folder / DESCRIPTION_FILE))
+        yield
     except InputError as error:
         raise InputError(f"{folder}: {error}") from None
 
 
-def _read(path: Path) -> str:
+def _read_lines(path: Path) -> Iterator[str]:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield from file
     except OSError as error:
         raise InputError(f"cannot read {path.name}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path.name} must be saved as UTF-8") from None
 
 
-def _parse_description(text: str) -> Description:
+def _parse_description(text: str, sample: list[Record]) -> Description:
     try:
         table = tomllib.loads(text)
-        table = FORMAT.upgrade(table, table.get("format", FORMAT.number))
+        table, _ = FORMAT.upgrade((table, sample), table.get("format", 1))
         return msgspec.convert(table, Description)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{DESCRIPTION_FILE}: {error}") from None
 
 
-def _parse_items(text: str) -> list[Record]:
-    items: list[Record] = []
-    for number, line in enumerate(text.split("\n"), 1):
+def _parse(lines: Iterable[str]) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
         try:
-            if line.strip():
-                items.append(_item_decoder.decode(line))
+            if not line.isspace():
+                yield _item_decoder.decode(line)
         except msgspec.DecodeError as error:
             raise InputError(f"{CATALOGUE_FILE}, line {number}: {error}") from None
-    return items

@@ -6,6 +6,8 @@ from collections.abc import Collection
 YES = frozenset({"yes", "y", "true", "1"})
 NO = frozenset({"no", "n", "false", "0"})
 APOSTROPHES = dict.fromkeys((0x2018, 0x2019), "'")
+# Only Latin-style accents: in other scripts a combining mark makes another word.
+_PLAIN = APOSTROPHES | dict.fromkeys(range(0x300, 0x370))
 
 
 def fold(text: str) -> str:
@@ -19,8 +21,8 @@ def is_yes_no(values: Collection[str]) -> bool:
 
 def loose(text: str) -> str:
     """Also ignore accents, curly apostrophes and every space. Too coarse to merge two values."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text).translate(APOSTROPHES)
-        # Only Latin-style accents: in other scripts a combining mark makes another word.
-        text = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
-    return "".join(text.casefold().split())
+    return "".join(unaccented(text).casefold().split())
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKD", text).translate(_PLAIN)

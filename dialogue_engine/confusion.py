@@ -2,8 +2,20 @@
 
 from random import Random
 
-from dialogue_core.acts import DONTCARE, THIS, Acts
+from msgspec.structs import replace
+
+from dialogue_core.acts import (
+    BARE_USER_KINDS,
+    BOUNDS,
+    DONTCARE,
+    ORDERS,
+    THIS,
+    WORD_KINDS,
+    Act,
+    Acts,
+)
 from dialogue_core.domain import Domain
+from dialogue_engine.number_slips import slip_of
 from dialogue_engine.utterance import KIND_OF_THING, SlotValue, Utterance
 
 _INTENTS_WITH_A_VALUE = ("inform", "confirm", "affirm", "negate", "reqalts")
@@ -12,7 +24,14 @@ _INTENTS = (
     *_INTENTS_WITH_A_VALUE,
     "hello", "thankyou", "ack", "request", "reqmore", "deny", "repeat", "null",
 )  # fmt: skip
+_PYDIAL_KINDS = frozenset({*_INTENTS, *BARE_USER_KINDS})
+_PAIRS = (
+    ("inform", "deny"), ("at-most", "at-least"), ("below", "above"),
+    ("lowest", "highest"), ("low", "high"), ("lower", "higher"), ("contains", "lacks"),
+)  # fmt: skip
+_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 _INTENT_SHARE, _SLOT_SHARE = 0.2, 0.3
+_REVERSED_SHARE, _LOST_SHARE = 0.15, 0.2
 _AN_INTENT, A_SLOT = "an intent", "a slot"  # Vocabularies, beside each slot's values.
 
 
@@ -20,12 +39,17 @@ class Confuser:
     """Confuses anything with anything else, uniformly."""
 
     def __init__(self, domain: Domain) -> None:
+        self._scales = domain.catalogue.scales
         self._slots = tuple(domain.slots)
         self._values = {slot: (*domain.values(slot), DONTCARE) for slot in domain.informable}
         self._words = self._values | {_AN_INTENT: _INTENTS, A_SLOT: self._slots}
 
     def corrupt(self, said: Utterance, random: Random) -> Utterance:
         """Another utterance: of another intent, about other slots, or with another value."""
+        if said.others:
+            position = random.randrange(len(said.others))
+            slip = self.corrupt_act(said.others[position], random)
+            return replace(said, others=said.others[:position] + slip + said.others[position + 1 :])
         has_slots = said.items and said.items[0][0] != THIS
         while True:
             draw = random.random() if has_slots else 0.0
@@ -39,12 +63,29 @@ class Confuser:
                 return heard
 
     def mishear(self, acts: Acts, rate: float, random: Random) -> Acts:
-        """DSTC2 acts, each corrupted with probability `rate`."""
+        """Each act is corrupted with probability `rate`."""
         heard: Acts = ()
         for act in acts:
-            said = Utterance(act.kind, ((act.slot, act.value),) if act.slot else ())
-            heard += self.corrupt(said, random).acts() if random.random() < rate else (act,)
+            heard += self.corrupt_act(act, random) if random.random() < rate else (act,)
         return heard
+
+    def corrupt_act(self, act: Act, random: Random) -> Acts:
+        """With another value or number, the other way round, about another slot, or lost."""
+        kind, slot, value = act.kind, act.slot, act.value
+        if kind in _PYDIAL_KINDS and (kind not in _OPPOSITES or random.random() > _REVERSED_SHARE):
+            return self.corrupt(Utterance(kind, ((slot, value),) if slot else ()), random).acts()
+        wish, draw = kind.rpartition(".")[2], random.random()
+        if kind in _OPPOSITES and (kind in _PYDIAL_KINDS or draw < _REVERSED_SHARE):
+            return (Act(_OPPOSITES[kind], slot, value),) if value != DONTCARE else ()
+        if draw > 1 - _LOST_SHARE or wish in WORD_KINDS:
+            return ()
+        if slot in self._scales and wish in BOUNDS:
+            return (Act(kind, slot, slip_of(self._scales[slot], value, random)),)
+        if slot in self._values and value:
+            return (Act(kind, slot, self.other_value(slot, value, random)),)
+        if kind in ORDERS and self._scales:
+            return (Act(kind, random.choice(list(self._scales))),)
+        return (Act(kind, "", str(random.randint(1, 3))),) if kind == "pick" else ()
 
     def other_value(self, slot: str, value: str, random: Random) -> str:
         return self._mistake(value, slot, random)

@@ -36,8 +36,10 @@ class Engine:
         states = list(map(self._open_turn, conversations, inputs))
         heard = list(map(Input.hear, inputs, states))
         searches = self.manager.take_turns(states, heard, exploration)
-        displays = list(map(self._presenter.display, states)) if self._presenter else []
-        return Turns(searches, displays)
+        if self._presenter is None:
+            return Turns(searches, [])
+        quotes = [given.quote for given in inputs]
+        return Turns(searches, list(map(self._presenter.display, searches.situations, quotes)))
 
     def _open_turn(self, conversation: ConversationState, given: Input) -> SearchState:
         conversation.turn += 1

@@ -2,22 +2,35 @@
 
 from itertools import compress, islice
 
-from dialogue_core.notation import to_json
+from dialogue_core.catalogue import Catalogue
+from dialogue_core.facets import condition_of, is_slot, is_value
+from dialogue_core.notation import to_json, to_short
+from dialogue_core.query import Condition
 from dialogue_core.state import SearchState
-from dialogue_engine.reply import Belief, ExplainedReply, HeardGuess, Matching, Reply
+from dialogue_engine.reply import Belief, ExplainedReply, Goal, HeardGuess, Matching, Reply, Wish
+from dialogue_text.protocols import Speaker
+from policies.common.situation import Situation
 from policies.manager import Manager, SearchTurns
 
 _SHOWN_MATCHES = 8
 
 
 def belief_of(state: SearchState) -> Belief:
-    goals = {slot: dict(belief) for slot, belief in state.goals.items()}
-    return Belief(goals, dict(state.method), dict(state.requested))
+    belief = Belief({}, dict(state.method), dict(state.requested))
+    for facet, candidates in state.goals.items():
+        for candidate, p in candidates.items():
+            if not is_value(candidate):
+                belief.conditions[to_short(condition_of(facet, candidate).acts())] = p
+            elif is_slot(facet):
+                belief.goals.setdefault(facet, {})[candidate] = p
+    return belief
 
 
-def explain(reply: Reply, manager: Manager, turns: SearchTurns, position: int) -> ExplainedReply:
+def explain(
+    reply: Reply, manager: Manager, speaker: Speaker, turns: SearchTurns, position: int
+) -> ExplainedReply:
     situation, network_pass = turns.situations[position], turns.decisions.network_pass
-    state, catalogue, names = situation.state, manager.domain.catalogue, manager.actions.names
+    state, names = situation.state, manager.actions.names
     if network_pass:
         features = network_pass.features[position].tolist()
         scores = dict(
@@ -28,7 +41,6 @@ def explain(reply: Reply, manager: Manager, turns: SearchTurns, position: int) -
         features, allowed = [], names
         scores = {name: float(name == state.action) for name in names}
     heard = situation.evidence.heard.nbest
-    rows = islice(catalogue.each(situation.matches.rows), _SHOWN_MATCHES)
     return ExplainedReply(
         **{field: getattr(reply, field) for field in Reply.__dataclass_fields__},
         belief=belief_of(state),
@@ -37,7 +49,20 @@ def explain(reply: Reply, manager: Manager, turns: SearchTurns, position: int) -
         action=state.action,
         action_scores=scores,
         allowed_actions=allowed,
-        matches=Matching(
-            dict(situation.constraints), situation.matches.count, list(map(catalogue.item, rows))
-        ),
+        matches=_matching(manager.domain.catalogue, speaker, situation),
+    )
+
+
+def _matching(catalogue: Catalogue, speaker: Speaker, situation: Situation) -> Matching:
+    def wish(condition: Condition) -> Wish:
+        text, drop = speaker.wish(condition), to_json(condition.acts("drop"))
+        return Wish(condition.kind, condition.slot, list(condition.values), text, drop)
+
+    matches, order = situation.matches, situation.matches.query.order
+    rows = islice(catalogue.each(matches.rows, order), _SHOWN_MATCHES)
+    return Matching(
+        {slot: value for slot, value in situation.constraints.items() if is_value(value)},
+        matches.count,
+        list(map(catalogue.item, rows)),
+        Goal(list(map(wish, matches.query.conditions)), wish(order) if order else None),
     )

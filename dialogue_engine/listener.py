@@ -8,9 +8,10 @@ from random import Random
 from msgspec import Struct
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import Acts, Heard, Hypothesis, NBest, blend, ranked
+from dialogue_core.acts import Act, Acts, Heard, Hypothesis, NBest, blend, ranked
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError
+from dialogue_core.notation import to_short
 from dialogue_core.state import SearchState
 from dialogue_engine.confusion import Confuser
 from dialogue_engine.request import AsrGuess, UserInput
@@ -40,6 +41,10 @@ class Input(Struct, gc=False):
         if self.mishear and heard.nbest:
             return Heard(self.mishear(heard.nbest[0].acts, state.turn))
         return heard
+
+    def quote(self, act: Act) -> str:
+        """The user's own words for an act: as they were said or, without any, as it was sent."""
+        return self.words.quote(act) if self.words else to_short([act])
 
 
 class Listener:

@@ -1,6 +1,6 @@
 """What a frontend gets back for a turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from typing_extensions import TypedDict
 
@@ -19,13 +19,17 @@ class Reply:
     """Whether the system said goodbye. Later turns are still served."""
     policy: str
     item: Item | None
-    """The catalogue row on offer."""
+    """The catalogue row under discussion, until another takes its place."""
     options: list[str]
     """A few values that would answer the question asked, and still match something."""
     option_labels: list[str]
     """What to write on their buttons. Each can be sent back as `text`."""
     stuck: bool
     """Whether several turns have gone by without progress."""
+    items: list[Item] = field(default_factory=list)
+    """The rows of a list, best first."""
+    ignored: list[str] = field(default_factory=list)
+    """The user's own words for each of this turn's wishes that was not applied."""
 
 
 @dataclass(slots=True)
@@ -34,6 +38,8 @@ class Belief:
     """A slot's remaining mass means "not stated"."""
     method: dict[str, float]
     requested: dict[str, float]
+    conditions: dict[str, float] = field(default_factory=dict)
+    """All that is more than one wanted value, by the acts that would state it."""
 
 
 class HeardGuess(TypedDict):
@@ -42,14 +48,33 @@ class HeardGuess(TypedDict):
 
 
 @dataclass(slots=True)
-class Matching:
-    constraints: dict[str, str]
-    count: int
-    items: list[Item]
-    """The first few."""
+class Wish:
+    kind: str
+    """The user's act that states it."""
+    slot: str
+    values: list[str]
+    text: str
+    drop: list[JsonAct]
+    """The acts that would take it back."""
 
 
 @dataclass(slots=True)
+class Goal:
+    conditions: list[Wish] = field(default_factory=list)
+    order: Wish | None = None
+
+
+@dataclass(slots=True)
+class Matching:
+    constraints: dict[str, str]
+    """The slots that have one wanted value."""
+    count: int
+    items: list[Item]
+    """The first few."""
+    query: Goal = field(default_factory=Goal)
+
+
+@dataclass(slots=True, kw_only=True)
 class ExplainedReply(Reply):
     belief: Belief
     heard: list[HeardGuess]

@@ -16,6 +16,8 @@ class Utterance(Struct, frozen=True, gc=False):
     intent: str
     items: tuple[SlotValue, ...] = ()
     """A `deny` denies its first item and informs of the rest."""
+    others: Acts = ()
+    """Acts that PyDial has no form for."""
 
     def acts(self) -> Acts:
         """The same in DSTC2's acts."""
@@ -30,4 +32,4 @@ class Utterance(Struct, frozen=True, gc=False):
                 acts.append(Act(intent, slot, value))
             else:
                 acts.append(Act("inform", slot, value))
-        return tuple(acts)
+        return (*acts, *self.others)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from dialogue_core.acts import Acts, NBest
+from dialogue_core.acts import Act, Acts, NBest
+from dialogue_core.query import Condition
 
 Alternatives = Sequence[tuple[str, float]]
 """Texts that the user may have said, each with its probability."""
@@ -14,6 +15,9 @@ class Analysis(Protocol):
 
     def in_reply_to(self, system: Acts) -> NBest:
         """Quick, and safe to call again. What the scores leave of 1 means "nothing understood"."""
+
+    def quote(self, act: Act) -> str:
+        """The user's own words for one of their acts."""
 
 
 class Parser(Protocol):
@@ -29,3 +33,6 @@ class Speaker(Protocol):
 
     def option(self, slot: str, value: str) -> str:
         """The text of a quick-reply button. As an answer, it parses back to the value."""
+
+    def wish(self, condition: Condition) -> str:
+        """A condition by itself, as on a chip."""

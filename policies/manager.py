@@ -7,9 +7,10 @@ from msgspec import Struct
 from dialogue_core.acts import Acts, Heard
 from dialogue_core.state import SearchState
 from policies.common.action_set import ActionSet
+from policies.common.admissions import own_up
 from policies.common.decisions import GREEDY, REFLEX, Chooser, Decisions, Exploration
 from policies.common.evidence import Evidence, gather
-from policies.common.progress import note_reaction, note_reply
+from policies.common.progress import note_reaction, note_reply, starts_afresh
 from policies.common.situation import Situation
 from policies.trackers import Tracker
 
@@ -44,17 +45,22 @@ class Stage:
             else:
                 index = decisions.actions[position]
                 name, response = actions.names[index], actions.moves[index](situation)
+            response = own_up(actions.catalogue, situation, response)
             actions.note_action(situation, name)
-            note_reply(situation, name, response)
+            note_reply(actions.catalogue, situation, name, response)
             replies.append(response.acts)
         return replies
 
     def _open_turn(self, state: SearchState, heard: Heard) -> Evidence:
         evidence = gather(state.system, heard)
         state.turn += 1
-        if self.actions.restarts and evidence.kinds.get("restart", 0.0) > 0.5:
+        may_restart = self.actions.restarts or heard.typed or not state.was_overruled
+        if (may_restart and evidence.kinds.get("restart", 0.0) > 0.5) or (
+            state.ended and starts_afresh(state, evidence)
+        ):
             state.forget_goal()
         state.note_system_acts(self.domain)
+        evidence = self.actions.interpret(state, evidence)
         note_reaction(state, evidence)
         return evidence
 

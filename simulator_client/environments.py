@@ -19,7 +19,7 @@ _FITTED = "fitted:"
 
 
 class Environment(Struct, frozen=True, forbid_unknown_fields=True):
-    user: Literal["default", "standard", "unfriendly"] = "default"
+    user: Literal["default", "standard", "unfriendly", "shopper"] = "default"
     # Checked below: msgspec 0.23 crashes on a union of a bounded float and a tuple.
     habits: dict[str, float | list[float]] = {}
     """Overrides of the user's habits: a probability, or [least, most] to draw it from."""
@@ -66,6 +66,8 @@ class Environment(Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError("missing_rate cannot exceed error_rate")
         if self.patience[0] > self.patience[1]:
             raise InputError("patience is [least, most]")
+        if self.user == "shopper" and self.lists == "fitted":
+            raise InputError("real calls have no budgets or lists to fit a shopper's noise to")
         if self.lists == "fitted" and not self.calls:
             raise InputError("fitted lists need the path of some calls")
 
@@ -73,6 +75,7 @@ class Environment(Struct, frozen=True, forbid_unknown_fields=True):
 _CLEAN = Environment(user="standard", patience=(4, 5), max_turns=25)
 _NOISY = replace(_CLEAN, lists="set1", confusions="levenshtein", error_rate=0.15)
 
+_SHOPPING = replace(_NOISY, user="shopper", constraints=4)
 # The deep-Q paper's user has a fixed agenda, and its actions have no way to offer an alternative.
 _DEEP_Q = Environment(habits={"alternative": 0.0, "change": 0.0}, deadline=10, failure_reward=-10.0)
 _DEEP_Q_RATES = {
@@ -96,6 +99,10 @@ ENVIRONMENTS = {
     "pydial-4": replace(_NOISY, masks=False),
     "pydial-5": replace(_NOISY, user="unfriendly"),
     "pydial-6": replace(_NOISY, lists="set3", error_rate=0.3),
+    "shop-0": replace(_SHOPPING, lists="uniform", error_rate=0.0),
+    "shop-15": _SHOPPING,
+    "shop-15-flat": replace(_SHOPPING, lists="uniform"),
+    "shop-30": replace(_SHOPPING, lists="set3", error_rate=0.3),
 }
 
 

@@ -1,5 +1,6 @@
 """Random domains and environments, so that a policy trained on them fits no one shape."""
 
+from collections.abc import Callable
 from random import Random
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from dialogue_core.acts import NAME
 from dialogue_core.description import Description, Slot
 from dialogue_core.domain import Domain
-from dialogue_core.domain_folder import FORMAT
+from dialogue_core.domain_upgrades import FORMAT
 from simulator_client.environments import Environment
 from simulator_client.users.habits import PROFILES
 
@@ -15,7 +16,8 @@ _SLOT_COUNTS = (1, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 11, 12)
 _VALUE_COUNTS = (2, 2, 3, 3, 3, 4, 4, 5, 5, 7, 10, 15, 25, 50, 90, 150)
 
 
-def invent_domain(random: Random) -> Domain:
+def invent_domain(random: Random, measures: int = 0) -> Domain:
+    """`measures` is how many columns of numbers, dates and times it has."""
     search_count, detail_count = random.choice(_SLOT_COUNTS), random.randint(1, 8)
     size = round(20 * 40 ** random.random())
     slot_names = _words(search_count + detail_count, random)
@@ -48,7 +50,43 @@ def invent_domain(random: Random) -> Domain:
     if random.random() < 0.15:  # Namesakes.
         for item in random.sample(items, size // 8):
             item[NAME] = random.choice(items)[NAME]
+    for number in range(measures):
+        slots[f"measure{number}"], draw = _invent_measure(random)
+        missing = random.choice((0, 0, 0, 0.1, 0.5))
+        for item in items:
+            if random.random() >= missing or item is items[0]:
+                item[f"measure{number}"] = draw()
     return Domain(Description(FORMAT.number, "invented", slots), items)
+
+
+def _invent_measure(random: Random) -> tuple[Slot, Callable[[], str]]:
+    size, spread = 10 ** random.uniform(0.5, 4), random.uniform(0.2, 1.2)
+
+    def amount() -> str:
+        return f"{size * random.lognormvariate(0, spread):.{2 * (size < 30)}f}"
+
+    def span() -> str:
+        return f"{(low := random.randint(1, 5))}-{low + random.randint(0, 6)}"
+
+    measures: list[tuple[Slot, Callable[[], str]]] = [
+        *[(Slot("filter", "number"), amount)] * 5,
+        (Slot("search", "number"), lambda: str(random.randint(1, 5))),
+        (Slot("filter", "number"), lambda: str(random.randint(1980, 2026))),
+        (Slot("filter", "number", flexible=random.random() < 0.5), span),
+        (Slot("filter", "date"), lambda: f"2027-03-{random.randint(1, 28):02}"),
+        (
+            Slot("filter", "time"),
+            lambda: f"{random.randint(6, 22):02}:{15 * random.randrange(4):02}",
+        ),
+    ]
+    return random.choice(measures)
+
+
+def invent_shopping(random: Random) -> Environment:
+    """Shoppers, behind any kind of frontend."""
+    habits: dict[str, float | list[float]] = {"browse": [0.0, 0.6], "walk_out": [0.05, 0.3]}
+    users = replace(invent_environment(random), user="shopper", habits=habits)
+    return replace(users, constraints=random.choice((2, 3, 4, 4, 5)))
 
 
 def invent_environment(random: Random, calls: str = "", split: str | None = None) -> Environment:

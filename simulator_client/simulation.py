@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from dialogue_core.acts import GREETING, Acts, Heard
 from dialogue_core.domain import Domain
+from dialogue_core.errors import InputError
 from dialogue_core.truth import is_true
 from dialogue_engine.confusion import Confuser
 from dialogue_engine.utterance import Utterance
@@ -17,7 +18,9 @@ from simulator_client.noise.levenshtein import LevenshteinConfuser
 from simulator_client.noise.lists import SHAPES, Noise, RankedNoise, TwoRateNoise, UniformNoise
 from simulator_client.users.agenda_user import User
 from simulator_client.users.goals import GoalMaker
-from simulator_client.users.habits import draw_habits
+from simulator_client.users.habits import Habits, draw_habits
+from simulator_client.users.shopper import Shopper
+from simulator_client.users.shopping_goals import ShoppingGoalMaker
 
 
 class Simulation:
@@ -27,20 +30,21 @@ class Simulation:
         self.domain = domain
         self.environment = environment
         self.noise = _make_noise(domain, environment)
-        self._goals = GoalMaker(
-            domain,
-            environment.constraints,
-            environment.goals_from_rows,
-            environment.unchecked_goals,
-        )
+        self._goals = _make_goals(domain, environment)
         self._habits = environment.habit_ranges()
 
     def start(self, seed: int, number: int) -> "Episode":
         """Each dialogue has its own generator, so it does not depend on those played beside it."""
         random = Random(f"{seed}/{number}")
-        goal, habits = self._goals.draw(random), draw_habits(self._habits, random)
-        user = User(self.domain, goal, habits, random.randint(*self.environment.patience), random)
+        user: User | Shopper
+        if isinstance(self._goals, ShoppingGoalMaker):
+            user = Shopper(self.domain, self._goals, *self._draw_temper(random), random)
+        else:
+            user = User(self.domain, self._goals.draw(random), *self._draw_temper(random), random)
         return Episode(self, user, random)
+
+    def _draw_temper(self, random: Random) -> tuple[Habits, int]:
+        return draw_habits(self._habits, random), random.randint(*self.environment.patience)
 
 
 class Exchange(Struct, gc=False):
@@ -50,7 +54,7 @@ class Exchange(Struct, gc=False):
 
 
 class Episode:
-    def __init__(self, simulation: Simulation, user: User, random: Random) -> None:
+    def __init__(self, simulation: Simulation, user: User | Shopper, random: Random) -> None:
         self.user = user
         self.exchanges: list[Exchange] = []
         self.outcome: Outcome | None = None
@@ -87,6 +91,16 @@ class Episode:
         )
         reward = (environment.success_reward if success else environment.failure_reward) - turns
         self.outcome = Outcome(success, turns, reward, self._false_statements)
+
+
+def _make_goals(domain: Domain, environment: Environment) -> GoalMaker | ShoppingGoalMaker:
+    if environment.user == "shopper":
+        return ShoppingGoalMaker(domain, environment.constraints)
+    if not domain.search:
+        raise InputError(f"these users need a search slot, and {domain.name} has none; try shop-15")
+    return GoalMaker(
+        domain, environment.constraints, environment.goals_from_rows, environment.unchecked_goals
+    )
 
 
 def _make_noise(domain: Domain, environment: Environment) -> Noise:

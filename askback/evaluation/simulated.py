@@ -4,11 +4,13 @@ from pathlib import Path
 
 from dialogue_core.domain import Domain
 from dialogue_core.notation import to_short
+from dialogue_core.query import acts_about
 from policies.models.folder import DEFAULT_POLICY, ModelFolder
 from simulator_client.environments import find_environment
 from simulator_client.evaluation import Scores, evaluate
 from simulator_client.runner import LocalPartner
 from simulator_client.simulation import Episode, Simulation
+from simulator_client.users.shopping_goals import ShoppingGoal
 
 
 def local_partner(policy: str, domain: Domain, models: Path | None = None) -> LocalPartner:
@@ -42,6 +44,7 @@ def transcript(episode: Episode) -> str:
             lines.append(f"  heard:  {to_short(nbest[0].acts)} at {nbest[0].score:.2f}")
         lines.append(f"  system: {to_short(exchange.reply)}")
     verdict = "Success" if episode.outcome.success else "Failure"
-    return "\n".join(
-        [f"{verdict}. Final goal: {goal.constraints}, asking {goal.requests}", *lines, ""]
+    wanted = (
+        to_short(acts_about("", goal.query)) if isinstance(goal, ShoppingGoal) else goal.constraints
     )
+    return "\n".join([f"{verdict}. Final goal: {wanted}, asking {goal.requests}", *lines, ""])

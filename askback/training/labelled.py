@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Literal
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis, blend
+from dialogue_core.acts import DONTCARE, THIS, Acts, Heard, Hypothesis, blend
 from dialogue_core.domain import Domain
+from dialogue_core.state import SearchState
 from dialogue_text.parsing import TextParser
-from policies.common.evidence import QUESTION, gather
+from policies.common.evidence import QUESTION, Evidence, gather
+from policies.default.revisions import with_conditions
 from policies.trackers.training import LabelledTurn
 from simulator_client.dstc.calls import Call
 from simulator_client.simulation import Episode
@@ -42,22 +44,30 @@ def label_calls(
     return dialogues
 
 
-def label_episode(episode: Episode) -> list[LabelledTurn]:
+def label_episode(domain: Domain, episode: Episode) -> list[LabelledTurn]:
     """As in DSTC2, the label is what the user has truly said so far."""
-    turns, system, method = [], GREETING, "none"
-    goals: dict[str, str] = {}
+    turns, state, method = [], SearchState(), "none"
     requested: list[str] = []
     for exchange in episode.exchanges:
-        truth = gather(system, Heard([Hypothesis(exchange.said.acts(), 1.0)]))
-        goals = goals | {slot: value for slot, heard in truth.informed.items() for value in heard}
+        system, truth = state.system, _follow(domain, state, exchange.said.acts())
         # These users ask only about values that they want. People who type are often just curious.
         if not exchange.heard.typed:
-            goals |= dict(truth.confirmed.keys())
+            state.constraints |= dict(truth.confirmed.keys())
         if truth.context.topic and THIS in truth.kinds:
-            goals[truth.context.topic] = DONTCARE
+            state.constraints[truth.context.topic] = DONTCARE
         method = next((name for name in truth.methods if name != QUESTION), method)
         requested = [slot for slot in requested if slot not in truth.context.stated]
         requested += truth.requested
-        turns.append(LabelledTurn(system, exchange.heard, goals, method, requested))
-        system = exchange.reply
+        turns.append(LabelledTurn(system, exchange.heard, state.constraints, method, requested))
+        state.system = exchange.reply
     return turns
+
+
+def _follow(domain: Domain, state: SearchState, said: Acts) -> Evidence:
+    """Give `state` the constraints of a listener who never mishears."""
+    state.note_system_acts(domain)
+    certain = gather(state.system, Heard([Hypothesis(said, 1.0)]))
+    truth = with_conditions(domain.catalogue, state, certain)
+    changes = {facet: candidate for facet, heard in truth.informed.items() for candidate in heard}
+    state.constraints = state.constraints | changes
+    return truth

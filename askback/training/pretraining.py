@@ -31,9 +31,9 @@ from policies.models.policy import Policy, RulePolicy
 from policies.trackers.network import TrackerNetwork
 from policies.trackers.training import Batch, LabelledTurn, fit, prepare
 from simulator_client.dstc.calls import read_calls
-from simulator_client.environments import ENVIRONMENTS
+from simulator_client.environments import ENVIRONMENTS, Environment
 from simulator_client.evaluation import evaluate
-from simulator_client.invented import invent_domain, invent_environment
+from simulator_client.invented import invent_domain, invent_environment, invent_shopping
 from simulator_client.runner import LocalPartner, play
 from simulator_client.simulation import Simulation
 
@@ -85,12 +85,18 @@ class Curriculum:
     def __init__(self, data: Path | None, domains: int, seed: int) -> None:
         self._random = Random(seed)
         self._calls = str(find_file(data, DSTC2_CALLS)) if data else ""
-        invented = [invent_domain(self._random) for _ in range(domains)]
+        invented = [invent_domain(self._random, n % 2 * (1 + n % 3)) for n in range(domains)]
         self._simulations = [
-            Simulation(domain, invent_environment(self._random, self._calls, _SPLIT))
+            Simulation(domain, self._environment(domain, number))
             for domain in invented
-            for _ in range(8)
+            for number in range(8)
         ]
+
+    def _environment(self, domain: Domain, number: int) -> Environment:
+        """Shoppers are most of the users where there are numbers, and a few elsewhere."""
+        if number >= (2 if domain.catalogue.scales else 7):
+            return invent_shopping(self._random)
+        return invent_environment(self._random, self._calls, _SPLIT)
 
     def arenas(self, policy: Policy) -> Iterator[Arena]:
         partners: dict[Domain, LocalPartner] = {}
@@ -115,7 +121,7 @@ def run_pretraining(
     trainee.model.manifest.credits = _CREDITS
     scores = {}
     for domain in map(load_domain, ("restaurants", "tourist")):
-        for environment in ("pydial-1", "pydial-3", "ser-45"):
+        for environment in ("pydial-1", "pydial-3", "ser-45", "shop-15"):
             arena = trainee.arena(Simulation(domain, ENVIRONMENTS[environment]))
             scores[f"{domain.name}, {environment}"] = evaluate(*arena, 1000, seed)
     return publish(trainee, name, folder, scores)
@@ -168,7 +174,7 @@ def train_tracker(
         episodes = [simulation.start(seed, -1 - number * _BATCH - n) for n in range(_BATCH)]
         # ExplorationRequest shows the tracker replies to actions that the player seldom takes.
         play(episodes, partner, Exploration(0.15, seed=number << 10) if number % 2 else GREEDY)
-        labelled = list(map(label_episode, episodes))
+        labelled = [label_episode(simulation.domain, episode) for episode in episodes]
         batches.append(
             prepare(simulation.domain, labelled, _UNHEARD_IN_SIMULATION, _SIMULATION_WEIGHT)
         )

@@ -6,9 +6,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from dialogue_core.acts import NAME
+from dialogue_core.catalogue.building import Record
 from dialogue_core.description import Description
-from dialogue_core.domain import Domain, Record
-from dialogue_core.domain_folder import FORMAT
+from dialogue_core.domain import Domain
+from dialogue_core.domain_upgrades import FORMAT
 from dialogue_core.errors import InputError
 from dialogue_core.importing.guessing.cells import count_values
 from dialogue_core.importing.guessing.columns import (

@@ -19,6 +19,13 @@ class Cues(Struct, forbid_unknown_fields=True):
     alone: dict[str, Phrases]
 
 
+class Comparisons(Struct, forbid_unknown_fields=True):
+    before_number: dict[str, Phrases]
+    after_number: dict[str, Phrases]
+    before_slot: dict[str, Phrases]
+    of_price: dict[str, Phrases]
+
+
 class Topic(Struct, forbid_unknown_fields=True):
     """Something that many catalogues have a column for."""
 
@@ -30,6 +37,7 @@ class Topic(Struct, forbid_unknown_fields=True):
     phrases: dict[str, str] = {}
     phrases_for_people: dict[str, str] = {}
     adjectives: dict[str, str] = {}
+    orders: tuple[str, str] | None = None
     names_kinds: bool = False
     names_features: bool = False
 
@@ -50,6 +58,8 @@ class SlotNames(Struct, forbid_unknown_fields=True):
     adjectives: Phrases
     adjective_endings: Phrases
     countable: Phrases
+    event_verbs: dict[str, str]
+    prepositions: Phrases
     written_out: dict[str, str]
 
 
@@ -63,6 +73,7 @@ class Words(Struct, forbid_unknown_fields=True):
     after_values: Phrases
     before_names: Phrases
     numbers: Phrases
+    months: Phrases
     spellings: dict[str, str]
 
 
@@ -75,6 +86,7 @@ def _load(name: str, shape: type[_Table]) -> _Table:
     return msgspec.convert(tomllib.loads(text), shape, dec_hook=_split)
 
 
+COMPARISONS = _load("comparisons", Comparisons)
 CUES = _load("cues", Cues)
 MEANINGS = _load("meanings", Meanings)
 SLOT_NAMES = _load("slot_names", SlotNames)

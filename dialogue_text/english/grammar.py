@@ -42,3 +42,7 @@ def is_plural(noun: str) -> bool:
 
 def third_person(verb: str) -> str:
     return {"be": "is", "have": "has"}.get(verb, f"{verb}s")
+
+
+def stopped(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."

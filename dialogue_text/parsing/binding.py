@@ -11,7 +11,7 @@ from dialogue_text.parsing.words import EMPTY, ORDINARY, PAUSE, is_number, stem
 UNKNOWN_VALUE_SCORE = 0.7
 UNKNOWN_AMOUNT_SCORE = 0.9
 COMPARED_SCORE = 0.4
-"""For the 3 of "more than 3 stars": ranges are not understood, so the policy should ask back."""
+"""For the 3 of "more than 3 stars", where stars are only text. The policy should ask back."""
 MAX_UNKNOWN_WORDS = 4
 MAX_UNKNOWN_LENGTH = 60
 MAX_ANSWER_WORDS = 4
@@ -42,7 +42,7 @@ def _bind_value(terms: list[Term], index: int, words: list[str], context: Contex
     values = term.values
     if term.cue == Cue.NUMBER:
         values += _unknown_amounts(term, stem(words[term.start]), context)
-        if cue_at(terms, index - 1) == Cue.COMPARE:
+        if cue_at(terms, index - 1) == Cue.BOUND:
             term.score = COMPARED_SCORE
     for mention in _mentions_beside(terms, index):
         if chosen := tuple(value for value in values if value.slot in mention.slots):
@@ -81,7 +81,7 @@ def _mentions_beside(terms: list[Term], index: int) -> list[Term]:
 
 def _is_a_year(terms: list[Term], index: int, words: list[str]) -> bool:
     """The 2021 of "a 2021 hatchback" needs no slot's name. "Under 2000" is likelier a price."""
-    is_amount = cue_at(terms, index - 1) == Cue.COMPARE or not _CURRENCIES.isdisjoint(words)
+    is_amount = cue_at(terms, index - 1) == Cue.BOUND or not _CURRENCIES.isdisjoint(words)
     return _YEAR.fullmatch(words[terms[index].start]) is not None and not is_amount
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from msgspec import Struct
 
-from dialogue_core.acts import MISSING, NAME, Act, Acts
+from dialogue_core.acts import CLOSEST, LISTED, MISSING, NAME, Act, Acts
 from dialogue_core.domain import Domain
 from dialogue_text.english import topic_of
 from dialogue_text.english.slot_names import slot_words
@@ -26,6 +26,9 @@ class SlotKinds:
             if domain.is_yes_no(slot)
         }
         """How each yes/no slot spells its answers."""
+        self.lists = frozenset(
+            s for s in self.constraining if domain.catalogue.columns[s].has_lists
+        )
         self.features = frozenset(
             slot
             for slot in self.constraining
@@ -71,8 +74,8 @@ def context_of(kinds: SlotKinds, system: Acts, typed: bool) -> Context:
         typed,
         slot,
         answers=kinds.postings(slot) if is_open else (),
-        confirming=any(act.kind in ("expl-conf", "confirm-domain") for act in system),
-        offered=any(act.kind in ("offer", MISSING) for act in system),
+        confirming=any(act.kind.startswith(("expl-conf", "confirm-domain")) for act in system),
+        offered=any(act.kind in ("offer", LISTED, CLOSEST, MISSING) for act in system),
         options=tuple(Act("inform", act.slot, act.value) for act in asked if act.kind == "select"),
         stated=frozenset((act.slot, act.value) for act in system if act.value),
     )

@@ -28,7 +28,7 @@ class Readings:
         self.others.append({act: score})
 
     def inform(self, slot: str, choice: Choice, as_well: bool = False) -> None:
-        """A goal has one value for a slot, so a second one competes with the first."""
+        """A second value of a slot competes with the first."""
         earlier = self.informs.get(slot)
         if earlier is None:
             self.informs[slot] = choice

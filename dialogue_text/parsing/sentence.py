@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Literal
 
-from dialogue_core.acts import BARE_USER_KINDS, NAME, THIS, Act
+from msgspec.structs import replace
+
+from dialogue_core.acts import BARE_USER_KINDS, BOUNDS, NAME, THIS, Act, about
 from dialogue_text.parsing import indifference
 from dialogue_text.parsing.context import Context
-from dialogue_text.parsing.readings import Readings
+from dialogue_text.parsing.readings import Choice, Readings
 from dialogue_text.parsing.terms import Cue, Term, cue_at, next_term
 
 NEGATION_REACH = 4
@@ -19,13 +21,16 @@ Mood = Literal["plain", "wishing", "asking", "checking"]
 class Sentence:
     """One pass from left to right. Each cue has a method, which may look at its neighbours."""
 
-    def __init__(self, terms: list[Term], context: Context, is_question: bool) -> None:
+    def __init__(
+        self, terms: list[Term], context: Context, is_question: bool, compared: list[Act]
+    ) -> None:
+        self._compared = compared
         self._terms = terms
         self._context = context
         self._yes_no = context.kinds.yes_no
         self._is_question = is_question
         self._valued = {value.slot for term in terms for value in term.values}
-        self._constrained = bool(self._valued - {NAME})
+        self._constrained = bool(self._valued - {NAME} or compared)
         self._about_item = context.offered or NAME in self._valued
         self._out = Readings()
         self._mood: Mood = "plain"
@@ -42,6 +47,9 @@ class Sentence:
         for index, term in enumerate(terms):
             if read_term := _READERS.get(term.cue):
                 read_term(self, index, term)
+        for act in self._compared:
+            is_check = self._mood == "checking" and act.kind in BOUNDS
+            out.add(replace(act, kind=about("confirm", act.kind)) if is_check else act)
         if Cue.SUGGEST in cues and out.informs:
             out.add(Act("reqalts"))
         if Cue.AGREE in cues and not out:
@@ -160,14 +168,46 @@ class Sentence:
         share = term.score / len(term.values)
         choice = {Act(kind, value.slot, value.value): value.score * share for value in term.values}
         if kind == "inform":
-            self._out.inform(slot, choice, as_well=self._cue(index - 1) in (Cue.OR, Cue.AND))
+            self._inform(index, slot, choice)
         else:
             self._out.others.append(choice)
 
+    def _inform(self, index: int, slot: str, choice: Choice) -> None:
+        """A second value of a slot joins the first after "or" or "and", and else corrects it."""
+        earlier, joint = self._out.informs.get(slot), self._cue(index - 1)
+        if not (earlier and (joint in (Cue.OR, Cue.AND) or self._is_in_a_series(index))):
+            return self._out.inform(slot, choice)
+        if not self._context.typed:  # A recogniser often hears one value as two.
+            return self._out.inform(slot, choice, as_well=True)
+        if joint == Cue.AND and slot in self._context.kinds.lists:
+            for wanted in (self._out.informs.pop(slot), choice):
+                self._out.others.append({replace(a, kind="require"): p for a, p in wanted.items()})
+            return None
+        return self._out.others.append(choice)
+
+    def _is_in_a_series(self, index: int) -> bool:
+        """As the second value of "thai, indian or french" is."""
+        return self._cue(index - 2) == Cue.VALUE and self._cue(index + 1) in (Cue.OR, Cue.AND)
+
+    def _options(self, index: int, term: Term) -> None:
+        """ "What kinds do you have?" asks for the options, and "what kind is it?" for a fact."""
+        if not any(other.cue in (Cue.WANT, Cue.THERE) for other in self._terms[index + 1 :][:3]):
+            return self._ask(index, term)
+        named = next((other for other in self._terms[index + 1 :][:2] if other.slots), None)
+        slot = named.slots[0] if named else ""
+        if named:
+            named.silence()
+        return self._out.add(Act("options", slot), term.score)
+
     def _ordinal(self, index: int, term: Term) -> None:
-        if len(options := self._context.options) > 1 and not self._valued:
+        if len(options := self._context.options) > max(1, _ORDINALS[term.cue]) and not self._valued:
             option = options[_ORDINALS[term.cue]]
             self._out.inform(option.slot, {option: term.score})
+        elif self._context.typed and not (self._constrained or self._context.slot):
+            position = _ORDINALS[term.cue]
+            is_recalled = Cue.MENTIONED in (self._cue(index + 1), self._cue(index + 2))
+            act = Act("recall" if is_recalled else "pick", "", str(position + (position >= 0)))
+            self._out.add(act, term.score)
 
     # Slots
 
@@ -224,10 +264,11 @@ class Sentence:
         return self._cue(index) in (Cue.NO, Cue.NOT) and self._cue(index + 1) == Cue.PAUSE
 
 
-_ORDINALS = {Cue.FIRST: 0, Cue.SECOND: 1, Cue.LAST: -1}
+_ORDINALS = {Cue.FIRST: 0, Cue.SECOND: 1, Cue.THIRD: 2, Cue.LAST: -1}
 _STRONGER_THAN_HINTS = (Cue.SLOT, Cue.QUESTION, Cue.VALUE)
 _READERS: dict[str, Callable[[Sentence, int, Term], None]] = {
-    **dict.fromkeys(BARE_USER_KINDS, Sentence._bare_act),
+    **dict.fromkeys((*BARE_USER_KINDS, "list", "count", "compare", "back"), Sentence._bare_act),
+    "options": Sentence._options,
     **dict.fromkeys(_ORDINALS, Sentence._ordinal),
     Cue.NO: Sentence._no,
     Cue.AGREE: Sentence._agree,

@@ -22,7 +22,7 @@ class Cue:
     NOT = "not"
     EXCESS = "excess"
     """Negates only the very next word."""
-    COMPARE = "compare"
+    BOUND = "bound"
     SUGGEST = "suggest"
     WANT = "want"
     WITH = "with"
@@ -36,6 +36,8 @@ class Cue:
     PAUSE = "pause"
     FIRST = "first"
     SECOND = "second"
+    THIRD = "third"
+    MENTIONED = "mentioned"
     LAST = "last"
     NOTHING = "nothing"
     # The rest come from the domain.

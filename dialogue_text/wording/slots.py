@@ -1,4 +1,4 @@
-"""How one slot is spoken of."""
+"""How one slot's facts and questions are put."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -9,6 +9,8 @@ from dialogue_core.spelling import NO, YES, fold
 from dialogue_text.english import MEANINGS, SLOT_NAMES, WORDS, topic_of
 from dialogue_text.english.grammar import indefinite, is_plural, listed, third_person
 from dialogue_text.english.slot_names import feature, slot_words
+from dialogue_text.wording.amounts import is_number, written
+from dialogue_text.wording.labels import Form, form_of, head_topic
 
 _DEFAULT_PHRASES = {
     NAME: "called {value}",
@@ -16,6 +18,8 @@ _DEFAULT_PHRASES = {
 }
 _DEFAULT_LABELS = {name: label for topic in MEANINGS.topics for name, label in topic.labels.items()}
 _ORDER = {name: rank for rank, name in enumerate(MEANINGS.phrase_order)}
+_AT = {"date": "on ", "time": "at "}
+_SAMPLED_VALUES = 200
 
 
 def is_person(noun: str) -> bool:
@@ -29,15 +33,20 @@ class Place(Enum):
     AROUND_NOUN = auto()
     AFTER_NOUN = auto()
     WITH = auto()
+    WITHOUT = auto()
     PREDICATE = auto()
     """After "that" or "it"."""
     PROPERTY = auto()
-    """After "whose" or "its"."""
+    """Beside its label, as any fact can be."""
+
+
+Phrase = tuple[Place, str]
 
 
 class SlotWording:
     def __init__(self, domain: Domain, slot: str) -> None:
-        about = domain.slots[slot]
+        about = self.about = domain.slots[slot]
+        self._column = domain.catalogue.columns[slot]
         self.is_yes_no = domain.is_yes_no(slot)
         self.is_detail = about.role == "detail"
         self._feature = feature(slot, about.label)
@@ -45,13 +54,15 @@ class SlotWording:
         if self.is_yes_no and name.startswith(("has ", "is ")):
             name = name.partition(" ")[2]
         self.label = about.label or _DEFAULT_LABELS.get(name, name)
-        self.rank = _ORDER.get(name, len(_ORDER))
+        self.form, self.topic = form_of(self.label), head_topic(self.label)
+        self.rank = _ORDER.get(name, len(_ORDER) + (about.direction == "to"))
         """Where its phrase goes among the others."""
-        self._is_countable = is_plural(self.label) and " of " not in self.label
-        cells = domain.catalogue.columns[slot]
-        self._holds_lists = self._is_countable and any(len(cell) > 1 for cell in cells)
-        values = domain.values(slot) if about.role in ("search", "filter") else ()
-        self._is_numeric = bool(values) and all(map(_is_number, values))
+        self.is_countable = (
+            self.form is Form.NOUN and is_plural(self.label) and " of " not in self.label
+        )
+        self.holds_lists = domain.catalogue.columns[slot].has_lists
+        values = domain.values(slot)[:_SAMPLED_VALUES] if about.role in ("search", "filter") else ()
+        self._is_numeric = bool(values) and all(map(is_number, values))
         noun = fold(domain.description.noun)
         self._subject = f"the {domain.description.noun}" if is_person(noun) else "it"
         default_phrase = self._default_phrase(name, values, noun)
@@ -60,54 +71,101 @@ class SlotWording:
         self.noun_is_a_value = self._phrase == "{value}" and noun in map(fold, values)
         self.question = about.ask or self._default_question(values, domain.description.noun)
 
-    def _default_phrase(self, name: str, values: Sequence[str], noun: str) -> str:
-        if self.is_detail or self.is_yes_no:
-            return ""
-        # A hotel's type may be "hostel", and replace the noun. A car's may be "electric".
-        topic = topic_of(name)
-        if topic.names_kinds and noun in (*map(fold, values), *WORDS.vague_nouns):
-            return "{value}"
-        if is_person(noun) and name in topic.phrases_for_people:
-            return topic.phrases_for_people[name]
-        phrase = _DEFAULT_PHRASES.get(name, "")
-        return phrase if self._is_numeric or "{value}-" not in phrase else ""
+    @property
+    def is_the_price(self) -> bool:
+        """Whether an item can be said to cost it, as it can't its "old price"."""
+        head = self.label.lower().partition(" per ")[0]
+        return self.about.type == "number" and "cheapest" in (topic_of(head).orders or ())
 
-    def _default_question(self, values: Sequence[str], noun: str) -> str:
-        if self.is_yes_no:
-            return f"Should {self._subject} {self._infinitive()}?"
-        if self._is_countable and sum(value[:1].isalpha() for value in values) * 2 < len(values):
-            return f"How many {self.label} would you like?"
-        if topic_of(self.label).names_kinds:
-            return f"What {self.label} of {noun} would you like?"
-        return f"What {self.label} would you like?"
+    @property
+    def per(self) -> str:
+        """The " per night" of "price per night"."""
+        return "".join(self.label.partition(" per ")[1:])
 
-    def _infinitive(self) -> str:
-        return f"{self._feature.verb} {self._feature.rest}".strip()
-
-    def fact(self, values: Sequence[str]) -> tuple[Place, str]:
-        """State that the slot has these values."""
-        if self.is_yes_no and fold(values[0]) in YES | NO:
-            return self._yes_no_fact(fold(values[0]) in YES)
-        text = listed(values)
-        if adjective := self._adjectives.get(fold(text)):
-            return _placed(f"{adjective} {{noun}}", text)
-        if self._phrase == "with {value}":
-            return Place.WITH, listed([_with_article(value) for value in values])
-        if self._phrase == "{value}" and not self.is_yes_no:
-            return Place.NOUN, text
-        if self._phrase and not self.is_yes_no:
-            return _placed(self._phrase, text)
-        if amount := self.amount(text):
-            return Place.WITH, amount
-        # An item that matches one of its languages may have others.
-        verb = "include" if self._holds_lists else self.copula
-        return Place.PROPERTY, f"{self.label} {verb} {text}"
+    @property
+    def verb(self) -> str:
+        """What a label that is no noun makes of an item: "leaves", "was opened", "is from"."""
+        first, _, rest = self.label.lower().partition(" ")
+        if self.form is Form.VERB:
+            timed = self.about.type in _AT
+            return f"{SLOT_NAMES.event_verbs[first]} {'' if timed else rest}".strip()
+        return f"{'was' if self.form is Form.PARTICIPLE else 'is'} {self.label}"
 
     @property
     def copula(self) -> str:
         return "are" if is_plural(self.label) else "is"
 
-    def _yes_no_fact(self, yes: bool) -> tuple[Place, str]:
+    def _default_phrase(self, name: str, values: Sequence[str], noun: str) -> str:
+        if self.about.direction:
+            return f"{self.about.direction} {{value}}"
+        if self.is_detail or self.is_yes_no:
+            return ""
+        # A hotel's type may be "hostel", and replace the noun. A car's may be "electric".
+        topic = topic_of(name)
+        if topic.names_kinds and noun in map(fold, values):
+            return "{value}"
+        if is_person(noun) and name in topic.phrases_for_people:
+            return topic.phrases_for_people[name]
+        if phrase := _DEFAULT_PHRASES.get(name) or _DEFAULT_PHRASES.get(self.label):
+            is_count = "{value}-" in phrase
+            return phrase if self._is_numeric == is_count or name == NAME else ""
+        return f"{self.label} {{value}}" if self.form is Form.PREPOSITION else ""
+
+    def _default_question(self, values: Sequence[str], noun: str) -> str:
+        label = self.label
+        if self.is_yes_no:
+            return f"Should {self._subject} {self._infinitive()}?"
+        if self.about.direction or label in ("from", "to"):
+            return f"Where {self.about.direction or label}?"
+        if self.form is not Form.NOUN:
+            return f"Any preference about {self.topic_phrase()}?"
+        if self.is_countable and sum(value[:1].isalpha() for value in values) * 2 < len(values):
+            return f"How many {label} would you like?"
+        if topic_of(label).names_kinds and noun not in WORDS.vague_nouns:
+            return f"What {label} of {noun} would you like?"
+        return f"What {label} would you like?"
+
+    def _infinitive(self) -> str:
+        return f"{self._feature.verb} {self._feature.rest}".strip()
+
+    def value(self, value: str) -> str:
+        """As a reply writes it. Only the catalogue's own cells may have a decimal comma."""
+        is_cell = self.about.decimal == "," and value in self._column.postings
+        return written(self.about, value, "," if is_cell else ".")
+
+    def fact(self, values: Sequence[str], conjunction: str = "and") -> Phrase:
+        """State that the slot has these values."""
+        if self.is_yes_no and len(values) == 1 and fold(values[0]) in YES | NO:
+            return self.yes_no_fact(fold(values[0]) in YES)
+        text = listed(list(map(self.value, values)), conjunction)
+        if self.about.type == "text" and (adjective := self._adjectives.get(fold(text))):
+            return _placed(f"{adjective} {{noun}}", text)
+        if self._phrase == "with {value}":
+            return Place.WITH, listed([_with_article(value) for value in values], conjunction)
+        if self._phrase == "{value}" and not self.is_yes_no:
+            return Place.NOUN, text
+        if self._phrase and not self.is_yes_no:
+            return _placed(self._phrase, listed(values, conjunction) if self._is_numeric else text)
+        if self.form is not Form.NOUN:
+            is_linked = self.verb.rpartition(" ")[2] in SLOT_NAMES.prepositions
+            return (
+                Place.PREDICATE,
+                f"{self.verb} {'' if is_linked else _AT.get(self.about.type, '')}{text}",
+            )
+        if self.is_the_price and any(map(str.isdigit, text)):
+            return Place.PREDICATE, f"costs {text}{self.per}"
+        if self.label in _AT and self.about.type in _AT:
+            return Place.AFTER_NOUN, _AT[self.label] + text
+        if amount := self.amount(text):
+            return Place.WITH, amount
+        return Place.PROPERTY, text
+
+    def statement(self, text: str) -> str:
+        """What follows "the". An item that matches one of its languages may have others."""
+        is_list = self.holds_lists and self.is_countable
+        return f"{self.label} {'include' if is_list else self.copula} {text}"
+
+    def yes_no_fact(self, yes: bool) -> Phrase:
         if yes and self._phrase and "{value}" not in self._phrase:
             return _placed(self._phrase, "")
         if yes and self._feature.verb == "have":
@@ -125,43 +183,50 @@ class SlotWording:
         """What follows "you don't mind"."""
         if self.is_yes_no:
             return f"whether {self._subject} {self.predicate(True)}"
-        return f"about the {self.label}"
+        return f"about {self.topic_phrase()}"
+
+    def topic_phrase(self) -> str:
+        """The slot as the thing that is spoken of: "the price", or "when it leaves"."""
+        if self.form is Form.NOUN:
+            return f"the {self.label}"
+        is_place = self.about.direction or self.label in ("from", "to")
+        what = "where" if is_place else "when" if self.about.type in _AT else "what"
+        return f"{what} {self._subject} {self.verb}"
 
     def option(self, value: str) -> str:
         if value == DONTCARE:
             return "I don't mind"
         if self.is_yes_no and fold(value) in YES | NO:
             return "Yes" if fold(value) in YES else "No"
-        if self._is_countable and _is_number(value):
-            return self.amount(value)
+        if self.is_countable and is_number(value):
+            return self.amount(value) or value
         if self._is_numeric and self._phrase.endswith(" {noun}"):
             return self._phrase.removesuffix(" {noun}").replace("{value}", value)
         return value
 
     def amount(self, value: str) -> str:
         """What an item has, such as "4 stars", or nothing if the value counts nothing."""
-        unit, linked, rest = self.label.partition(" of ")
-        number, _, written_unit = value.partition(" ")
-        if not (is_plural(self.label) and _is_number(number.rstrip("+*"))):
+        label = self.label.removeprefix("number of ")
+        unit, linked, rest = label.partition(" of ")
+        *numbers, last = value.split(" ")
+        if last.lower() not in (unit, unit.removesuffix("s")):
+            numbers.append(last)
+        counts = all(is_number(word.rstrip("+*")) or word in ("to", "or") for word in numbers)
+        if not (numbers and counts and is_plural(label) and self.form is Form.NOUN):
             return ""
-        if written_unit.lower() not in ("", unit, unit.removesuffix("s")):
-            return ""
-        return f"{number} {unit.removesuffix('s') if number == '1' else unit}{linked}{rest}"
+        unit = unit.removesuffix("s") if numbers == ["1"] else unit
+        return f"{' '.join(numbers)} {unit}{linked}{rest}"
 
 
 def _with_article(thing: str) -> str:
     return indefinite(thing) if thing.lower() in SLOT_NAMES.countable else thing
 
 
-def _is_number(value: str) -> bool:
-    return value.replace(".", "", 1).isdecimal()
-
-
-def _placed(phrase: str, value: str) -> tuple[Place, str]:
+def _placed(phrase: str, value: str) -> Phrase:
     """Fill in a phrase. In one that surrounds the noun, a line break stands for the noun."""
     before, gap, after = phrase.replace("{noun}", "\n", 1).partition("{value}")
-    # Spare the reader "serving fast food food" and "in the the docks".
-    if after and value.lower().endswith(after.lower()):
+    # Spare the reader "serving seafood food" and "in the the docks".
+    if after.strip() and value.lower().endswith(after.lower().strip()):
         after = ""
     if before.endswith("the ") and value.lower().startswith("the "):
         before = before.removesuffix("the ")

@@ -2,19 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import chain
+from functools import lru_cache, partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from dialogue_core.acts import DONTCARE, EXCEPTION, GOODBYE, MISSING, NAME, Act, Acts
+from dialogue_core.acts import (
+    DONTCARE,
+    EXCEPTION,
+    GOODBYE,
+    GREETING,
+    MISSING,
+    NAME,
+    PARTS,
+    Act,
+    Acts,
+)
 from dialogue_core.catalogue import Rows
 from dialogue_core.domain import Domain
+from dialogue_core.facets import condition_of, is_slot
+from dialogue_core.query import Condition, acts_about
 from dialogue_core.state import SearchState
 from policies.common.evidence import Evidence
 from policies.common.layout import Layout
-from policies.common.search import Search
-from policies.common.situation import NO_LEADERS, Leaders, Situation, locate, rank_goals
+from policies.common.search import Matches
+from policies.common.situation import NO_LEADERS, Leaders, Situation, rank_goals
 
 
 class Response(Struct, frozen=True, gc=False):
@@ -23,6 +35,8 @@ class Response(Struct, frozen=True, gc=False):
     acts: Acts
     row: int = -1
     """The row that it offers, if any."""
+    listed: tuple[int, ...] = ()
+    """The rows of a list, or the one that comes closest."""
 
 
 Move = Callable[[Situation], Response]
@@ -37,15 +51,16 @@ class ActionSet(ABC):
     """The actions for one domain. Global actions come first, then each search slot's."""
 
     restarts = False
-    """Whether a user's `restart` clears the goal."""
+    """Whether `restart` clears the goal even when another system is speaking, as in a replay."""
 
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         self.catalogue = domain.catalogue
-        self.search = Search(domain)
+        self.search = lru_cache(self.catalogue.cache_size // 4)(partial(Matches, domain))
         self._thresholds = {
             slot: 1 / (max(len(domain.values(slot)), 2) - 0.1) for slot in domain.search
         }
+        self._usable = frozenset((NAME, *domain.search))
         moves = self.list_moves()
         self.names = list(moves)
         self.moves = list(moves.values())
@@ -65,9 +80,27 @@ class ActionSet(ABC):
 
     def reflex(self, situation: Situation) -> tuple[str, Response] | None:
         """A named reply that needs no policy."""
-        return (
-            ("bye", Response(GOODBYE)) if situation.evidence.kinds.get("bye", 0.0) > 0.5 else None
-        )
+        kinds = situation.evidence.kinds
+        if kinds.get("restart", 0.0) > 0.5 and not situation.state.goals:
+            return "restart", Response(GREETING)
+        return ("bye", Response(GOODBYE)) if kinds.get("bye", 0.0) > 0.5 else None
+
+    def interpret(self, state: SearchState, evidence: Evidence) -> Evidence:
+        """The evidence as this action set can use it: by default, one value for a search slot."""
+        acts = evidence.best_acts()
+        if not (evidence.beyond_dstc or evidence.denied or evidence.informed.keys() - self._usable):
+            return evidence
+        values = {act.slot: act.value for act in acts if act.kind == "inform"}
+
+        def is_applied(act: Act) -> bool:
+            if act.kind == "inform":
+                usable = act.slot in self._usable and act.value == values[act.slot]
+                return usable or act.value == DONTCARE
+            if act.kind == "deny":  # Beside the right value, it adds nothing.
+                return values.get(act.slot, DONTCARE) != DONTCARE or act.value == DONTCARE
+            return PARTS.get(act.kind, ("other",))[0] not in ("", "drop")
+
+        return replace(evidence, passed_over=tuple(act for act in acts if not is_applied(act)))
 
     def note_action(self, situation: Situation, action: str) -> None:  # noqa: B027
         """Record in the state what only this action set keeps track of."""
@@ -75,16 +108,15 @@ class ActionSet(ABC):
     def survey(self, state: SearchState, evidence: Evidence) -> Situation:
         """Query the catalogue with what the belief now accepts."""
         leaders = rank_goals(state)
-        constraints = self.accept(leaders, evidence)
-        matches = self.search.matches(tuple(sorted(constraints.items())))
-        row = -1
-        if state.venue:
-            clues = chain(evidence.context.stated.items(), constraints.items(), state.told.items())
-            row = locate(self.catalogue, state.venue, state.row, clues)
-        suits = self.catalogue.contains(matches.rows, row)
+        constraints = self.accept(state, leaders, evidence)
+        matches, row = self.search(tuple(sorted(constraints.items()))), state.row
+        is_current = state.item_is_current and constraints == state.constraints
+        suits = self.catalogue.contains(matches.rows if is_current else matches.best, row)
         return Situation(state, evidence, leaders, constraints, matches, row, suits)
 
-    def accept(self, leaders: dict[str, Leaders], evidence: Evidence) -> dict[str, str]:
+    def accept(
+        self, state: SearchState, leaders: dict[str, Leaders], evidence: Evidence
+    ) -> dict[str, str]:
         """PyDial's rule: a search slot's value counts once it beats "not stated" and chance."""
         return {
             slot: lead.value
@@ -110,11 +142,16 @@ class ActionSet(ABC):
 
     def confirm(self, slot: str, situation: Situation) -> Response:
         value = situation.leaders.get(slot, NO_LEADERS).value or DONTCARE
-        return Response((Act("expl-conf", slot, value),))
+        return Response(condition_of(slot, value).acts("expl-conf"))
 
     def select(self, slot: str, situation: Situation) -> Response:
         lead = situation.leaders.get(slot, NO_LEADERS)
-        values = dict.fromkeys((lead.value, lead.second, DONTCARE, *self.domain.values(slot)[:1]))
+        rivals = [
+            value
+            for candidate in (lead.value, lead.second)
+            for value in condition_of(slot, candidate).values
+        ]
+        values = dict.fromkeys((*rivals, DONTCARE, *self.domain.values(slot)[:1]))
         return Response(tuple(Act("select", slot, value) for value in values if value)[:2])
 
     def pick(self, situation: Situation, rows: Rows) -> int:
@@ -125,13 +162,17 @@ class ActionSet(ABC):
 
     def best_row(self, situation: Situation, rows: Rows) -> int:
         """The row likeliest to please, by all that the user has said or let pass."""
-        catalogue, state = self.catalogue, situation.state
-        rows = catalogue.avoid(rows, state.denied)
+        catalogue, state, matches = self.catalogue, situation.state, situation.matches
+        if not matches.is_plain:
+            rows = rows & matches.best or catalogue.best(rows, matches.query.order)
+            # Nothing shows that a row which lacks the fact is free of what was excluded.
+            for wish in matches.query.conditions:
+                rows = rows & catalogue.stating(wish.slot) or rows
         if catalogue.contains(rows, situation.row):
             return situation.row
         wishes = [(NAME, state.venue)]
         for slot, lead in situation.leaders.items():
-            if slot != NAME and lead.p > _PLAUSIBLE:
+            if slot != NAME and lead.p > _PLAUSIBLE and is_slot(slot):
                 wishes.append((slot, lead.value))
                 if lead.second_p > _PLAUSIBLE:
                     wishes.append((slot, lead.second))
@@ -150,28 +191,41 @@ class ActionSet(ABC):
         columns, name = self.catalogue.columns, self.catalogue.names[row]
         acts = [Act("offer", NAME, name)]
         for slot in stated:
-            cell, wanted = columns[slot][row], situation.constraints.get(slot, DONTCARE)
-            if cell and slot not in asked:
-                acts.append(Act("inform", slot, wanted if wanted in cell else cell[0]))
-            elif wanted != DONTCARE and slot not in asked:
-                acts.append(Act(MISSING, slot, name))
+            if slot not in asked:
+                if values := self.telling_values(situation, row, slot):
+                    acts += [Act("inform", slot, value) for value in values]
+                elif slot in situation.matches.wished:
+                    acts.append(Act(MISSING, slot, name))
         for slot in asked:
             if slot != NAME:
                 facts = [Act("inform", slot, value) for value in columns[slot][row]]
                 acts += facts or [Act(MISSING, slot, name)]
         return Response(tuple(acts), row)
 
-    def canthelp(self, constraints: dict[str, str], exceptions: Iterable[str] = ()) -> Response:
-        refused = [Act("canthelp", *pair) for pair in constraints.items() if pair[1] != DONTCARE]
-        excepted = [Act(EXCEPTION, NAME, name) for name in exceptions]
-        return Response((*(refused or [Act("canthelp")]), *excepted))
+    def telling_values(self, situation: Situation, row: int, slot: str) -> Sequence[str]:
+        """Of a list, the values that were wanted or may meet a bound; or else just the first."""
+        cell = self.catalogue.columns[slot][row]
+        if len(cell) < 2:
+            return cell
+        wanted = situation.matches.wished.get(slot)
+        if wanted == () and slot in self.catalogue.scales:
+            return cell
+        return [value for value in cell if value in (wanted or ())] or cell[:1]
 
-    def culprits(self, constraints: dict[str, str]) -> dict[str, str]:
-        """Of constraints that match nothing, a minimal set that still does. Later ones stay."""
-        needed = dict(constraints)
-        for slot in constraints:
-            if not self.catalogue.matching(pair for pair in needed.items() if pair[0] != slot):
-                del needed[slot]
+    def canthelp(self, conditions: Iterable[Condition], exceptions: Iterable[str] = ()) -> Response:
+        refused = acts_about("canthelp", conditions) or (Act("canthelp"),)
+        return Response((*refused, *(Act(EXCEPTION, NAME, name) for name in exceptions)))
+
+    def no_such_item(self, name: str) -> Response:
+        return Response((Act("canthelp", NAME, name),))
+
+    def culprits(self, conditions: Sequence[Condition]) -> list[Condition]:
+        """Of conditions that match nothing, a minimal set that still does. Later ones stay."""
+        needed = list(conditions)
+        for condition in conditions:
+            others = [other for other in needed if other != condition]
+            if not self.catalogue.matching(others):
+                needed = others
         return needed
 
     def unseen(self, situation: Situation, seen: Sequence[str]) -> Rows:
@@ -186,7 +240,7 @@ class ActionSet(ABC):
         """Say that nothing matches but what was `seen`."""
         rows = situation.matches.rows
         exceptions = [name for name in seen if rows & self.catalogue.having(NAME, name)]
-        return self.canthelp(situation.constraints, exceptions)
+        return self.canthelp(situation.conditions(), exceptions)
 
 
 def saying(acts: Acts) -> Move:

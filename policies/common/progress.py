@@ -1,14 +1,26 @@
 """Keeps the parts of a state that say how the conversation is going."""
 
-from dialogue_core.acts import MISSING, NAME, Acts
+from dialogue_core.acts import GOODBYE, LISTED, MISSING, NAME, Acts
+from dialogue_core.catalogue import Catalogue
+from dialogue_core.catalogue.identity import identify
 from dialogue_core.state import SearchState
 from policies.common.action_set import Response
 from policies.common.evidence import Evidence
 from policies.common.situation import Situation
 
 STUCK_AFTER = 3
+_BY_REFERENCE = ("describe_named", "pick")
 _COURTESIES = ("thankyou", "ack", "repeat")
-_REMEMBERED_DENIALS = 6
+_AFTERTHOUGHTS = frozenset({*_COURTESIES, "affirm", "bye", "help", "null", "silence"})
+_NEWS = (LISTED, "matches", "available", "available.at-most")
+
+
+def starts_afresh(state: SearchState, evidence: Evidence) -> bool:
+    """After a goodbye, a wish opens a new search. A question goes on with the old one."""
+    mass = evidence.kinds.get
+    if mass("request", 0.0) + mass("confirm", 0.0) > 0.5 and evidence.informed.keys() <= {NAME}:
+        return False
+    return max(mass("inform", 0.0), mass("hello", 0.0)) > 0.5
 
 
 def note_reaction(state: SearchState, evidence: Evidence) -> None:
@@ -22,6 +34,8 @@ def note_reaction(state: SearchState, evidence: Evidence) -> None:
         # People object to one thing at a time, so the rest of that offer is unchecked.
         for slot in stated:
             state.told.pop(slot, None)
+    if not kinds.keys() <= _AFTERTHOUGHTS:
+        state.ended = False
     state.corrections += min(objection, 1.0)
     state.garbled += 1.0 - evidence.understood
 
@@ -31,26 +45,24 @@ def note_reaction(state: SearchState, evidence: Evidence) -> None:
         early = [slot for slot, p in evidence.requested.items() if p > 0.5]
         state.early_questions = list(dict.fromkeys(state.early_questions + early))
 
-    if state.denied or evidence.denied:
-        denied = [pair for pair, p in evidence.denied.items() if p > 0.5]
-        standing = [
-            (slot, value)
-            for slot, value in dict.fromkeys(state.denied + denied)
-            if informed.get(slot, {}).get(value, 0.0) < 0.5
-        ]
-        state.denied = standing[-_REMEMBERED_DENIALS:]
 
-
-def note_reply(situation: Situation, action: str, response: Response) -> None:
+def note_reply(catalogue: Catalogue, situation: Situation, action: str, response: Response) -> None:
     state, evidence, acts = situation.state, situation.evidence, response.acts
-    moved = situation.constraints != state.constraints or _tells_news(state, acts)
+    changed = situation.constraints != state.constraints
+    row = response.row if response.row >= 0 else situation.row
+    moved = changed or row != state.row or _tells_news(state, acts)
     if acts[0].kind == "bye" or (moved and evidence.understood > 0.5):
         state.stalled = 0
     elif not (state.venue and sum(evidence.kinds.get(kind, 0.0) for kind in _COURTESIES) > 0.5):
         state.stalled += 1
     state.repeats = state.repeats + 1 if action == state.action else 0
     state.system, state.action = acts, action
-    state.row = response.row if response.row >= 0 else situation.row
+    state.item_is_current = situation.suits or row != state.row or action in _BY_REFERENCE
+    if row != state.row:
+        state.item = identify(catalogue, row) if row >= 0 else None
+    if response.listed:
+        state.listed = [identify(catalogue, listed) for listed in response.listed]
+    state.ended |= acts == GOODBYE
     state.constraints = situation.constraints
 
 
@@ -59,6 +71,8 @@ def _tells_news(state: SearchState, acts: Acts) -> bool:
         if act.slot == NAME and act.kind == "offer":
             if act.value != state.venue:
                 return True
-        elif (act.kind == "inform" or act.kind == MISSING) and act.slot not in state.answered:
+        elif ((act.kind == "inform" or act.kind == MISSING) and act.slot not in state.answered) or (
+            act.kind in _NEWS and acts != state.system
+        ):
             return True
     return False

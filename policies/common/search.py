@@ -1,19 +1,46 @@
 """Catalogue queries, remembered: many conversations ask the same ones."""
 
-from functools import cached_property, lru_cache
+import math
+from functools import cached_property
 
-from dialogue_core.acts import DONTCARE
+from dialogue_core.acts import DONTCARE, GRADES, NAME, WORD_KINDS
+from dialogue_core.catalogue import Catalogue, Rows
 from dialogue_core.domain import Domain
+from dialogue_core.facets import ORDER, condition_of
+from dialogue_core.query import Condition, Query
 
-Query = tuple[tuple[str, str], ...]
+Constraints = tuple[tuple[str, str], ...]
+"""Facets, each with the candidate that is in force."""
+
+_GRADE_SHARE = 1 / 3
 
 
 class Matches:
-    def __init__(self, domain: Domain, query: Query) -> None:
+    def __init__(self, domain: Domain, constraints: Constraints) -> None:
         self._domain = domain
-        self._settled = dict(query)
-        self.rows = domain.catalogue.matching(query)
+        self._settled = dict(constraints)
+        wishes = {facet: condition_of(facet, c) for facet, c in constraints if c != DONTCARE}
+        self.conditions = _resolve_grades(domain.catalogue, wishes)
+        """By facet."""
+        self.query = Query.of(self.conditions.values())
+        self.is_plain = all(condition.is_plain for condition in self.conditions.values())
+        self.rows = domain.catalogue.matching(self.query.conditions)
         self.count = self.rows.bit_count()
+
+    @cached_property
+    def best(self) -> Rows:
+        """Those that come first in the query's order."""
+        return self._domain.catalogue.best(self.rows, self.query.order)
+
+    @cached_property
+    def wished(self) -> dict[str, tuple[str, ...]]:
+        """The slots whose facts show why an item was chosen, each with any values wanted."""
+        wished: dict[str, tuple[str, ...]] = {}
+        for wish in self.query:
+            if wish.slot != NAME and wish.kind not in WORD_KINDS:
+                wanted = wish.values if wish.kind in ("inform", "require") else ()
+                wished[wish.slot] = wished.get(wish.slot, ()) + wanted
+        return wished
 
     @cached_property
     def discriminable(self) -> bool:
@@ -32,7 +59,7 @@ class Matches:
         """
         catalogue, shares = self._domain.catalogue, {}
         for slot in self._domain.search:
-            is_open = self.count > 1 and self._settled.get(slot, DONTCARE) == DONTCARE
+            is_open = self.count > 1 and slot not in self.wished
             if is_open and (rows := self.rows & catalogue.stating(slot)):
                 answer = catalogue.columns[slot][catalogue.first(rows)][0]
                 left = (rows & catalogue.having(slot, answer)).bit_count()
@@ -40,10 +67,17 @@ class Matches:
         return shares
 
 
-class Search:
-    def __init__(self, domain: Domain) -> None:
-        self._domain = domain
-        self.matches = lru_cache(maxsize=1024)(self._run)
-
-    def _run(self, query: Query) -> Matches:
-        return Matches(self._domain, query)
+def _resolve_grades(catalogue: Catalogue, wishes: dict[str, Condition]) -> dict[str, Condition]:
+    """`low(price)` means the lowest third of what meets the other wishes, lowest first."""
+    resolved = {facet: wish for facet, wish in wishes.items() if wish.kind not in GRADES}
+    for facet, wish in wishes.items():
+        if wish.kind in GRADES:
+            column, is_low = catalogue.sorted(wish.slot), wish.kind == "low"
+            rows = catalogue.matching(Query.of(resolved.values()).conditions)
+            share = _GRADE_SHARE if is_low else 1 - _GRADE_SHARE
+            bound = column.ends(upper=is_low).quantile(rows, share)
+            if bound is not None and math.isfinite(bound):
+                kind = "at-most" if is_low else "at-least"
+                resolved[facet] = Condition(kind, wish.slot, (column.scale.write(bound),))
+            resolved.setdefault(ORDER, Condition("lowest" if is_low else "highest", wish.slot))
+    return resolved

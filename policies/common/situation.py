@@ -4,15 +4,15 @@ from operator import itemgetter
 
 from msgspec import Struct
 
-from dialogue_core.acts import NAME
-from dialogue_core.catalogue import Catalogue, Constraints
+from dialogue_core.facets import ORDER
+from dialogue_core.query import Condition
 from dialogue_core.state import SearchState
 from policies.common.evidence import Evidence
 from policies.common.search import Matches
 
 
 class Leaders(Struct, frozen=True, gc=False):
-    """A slot's two likeliest values."""
+    """A facet's two likeliest candidates."""
 
     value: str = ""
     p: float = 0.0
@@ -28,14 +28,19 @@ class Situation(Struct, gc=False):
     state: SearchState
     evidence: Evidence
     leaders: dict[str, Leaders]
-    """For the slots that have a belief."""
+    """For the facets that have a belief."""
     constraints: dict[str, str]
-    """The values taken as the user's, likeliest first. They may include `dontcare`."""
+    """The candidates taken as the user's, likeliest first. They may include `dontcare`."""
     matches: Matches
     row: int
     """The row of the item under discussion, or -1."""
     suits: bool
-    """Whether that item is among the matches."""
+    """Whether that item is among the matches and, under a new order, first among them."""
+
+    def conditions(self) -> list[Condition]:
+        """Those of the query, likeliest first and without its order."""
+        by_facet = self.matches.conditions
+        return [by_facet[f] for f in self.constraints if f in by_facet and f != ORDER]
 
     def method(self) -> str:
         """The likeliest method other than "none", as PyDial reads it."""
@@ -47,7 +52,7 @@ class Situation(Struct, gc=False):
 
 
 def rank_goals(state: SearchState) -> dict[str, Leaders]:
-    """Each slot's leaders, with the surest slot first."""
+    """Each facet's leaders, with the surest facet first."""
     ranking = []
     for slot, belief in state.goals.items():
         value = second = ""
@@ -62,14 +67,3 @@ def rank_goals(state: SearchState) -> dict[str, Leaders]:
         ranking.append((p, slot, Leaders(value, p, second, second_p, max(unstated, 0.0))))
     ranking.sort(key=itemgetter(0), reverse=True)
     return {slot: leaders for _, slot, leaders in ranking}
-
-
-def locate(catalogue: Catalogue, name: str, hint: int, clues: Constraints) -> int:
-    """The row of that name, or -1. Among namesakes: the hinted one, or else the best fit."""
-    if 0 <= hint < catalogue.size and catalogue.names[hint] == name:
-        return hint
-    rows = catalogue.postings(NAME).get(name, ())
-    if len(rows) < 2:
-        return rows[0] if rows else -1
-    known = (clue for clue in clues if clue[0] in catalogue.columns)
-    return catalogue.first(catalogue.prefer(catalogue.having(NAME, name), known))

@@ -2,29 +2,25 @@
 
 from functools import partial
 
-from dialogue_core.acts import (
-    ANYTHING_ELSE,
-    DONTCARE,
-    GOODBYE,
-    GREETING,
-    NAME,
-    SAY_AGAIN,
-    Act,
-)
+from msgspec.structs import replace
+
+from dialogue_core.acts import ANYTHING_ELSE, NAME, SAY_AGAIN, Act
 from dialogue_core.catalogue import Rows
+from dialogue_core.catalogue.identity import locate
 from dialogue_core.domain import Domain
+from dialogue_core.facets import condition_of
+from dialogue_core.query import acts_about, conditions_in
 from dialogue_core.state import SearchState
-from dialogue_core.truth import is_true
 from policies.common.action_set import MOST_STATED, ActionSet, Move, Response, saying
 from policies.common.evidence import Evidence
-from policies.common.options import popular_values
-from policies.common.situation import Leaders, Situation, locate
+from policies.common.situation import Leaders, Situation
+from policies.default import browsing, commitments, reflexes
+from policies.default.alternatives import unseen_rows
 from policies.default.masks import ActionMask, firm_rows
-from policies.default.obligations import CLEAR, named_item, questions
-from policies.default.offer_facts import tell, worth_stating
-
-_PICKED_ALTERNATIVES = 5
-"""After so many offers, alternatives come in catalogue order, which skips none."""
+from policies.default.obligations import doubtful_condition, list_wish, named_item, questions
+from policies.default.offer_facts import distinction, echo, introduce, tell, worth_stating
+from policies.default.refusals import closest_rows, refuse
+from policies.default.revisions import with_conditions
 
 
 class RichActions(ActionSet):
@@ -45,9 +41,12 @@ class RichActions(ActionSet):
             "restate": self.restate,
             "restate_probing": partial(self.restate, probing=True),
             "describe_named": self.describe_named,
-            "canthelp": self.refuse,
+            "canthelp": partial(refuse, self),
+            "list": partial(browsing.show_list, self),
             "reqmore": saying(ANYTHING_ELSE),
             "repeat": saying(SAY_AGAIN),
+            "confirm_condition": self.confirm_condition,
+            "select_bound": self.select_bound,
         }
         return moves | self.slot_moves()
 
@@ -56,127 +55,121 @@ class RichActions(ActionSet):
 
     possible = mask
 
+    def interpret(self, state: SearchState, evidence: Evidence) -> Evidence:
+        return with_conditions(self.catalogue, state, evidence)
+
+    def accept(
+        self, state: SearchState, leaders: dict[str, Leaders], evidence: Evidence
+    ) -> dict[str, str]:
+        return commitments.accept(self.domain, state, leaders, evidence)
+
     def survey(self, state: SearchState, evidence: Evidence) -> Situation:
         situation = super().survey(state, evidence)
         strayed = evidence.informed and situation.row >= 0 and not situation.suits
         # The user may mean another branch of the same name.
-        if strayed and (rows := situation.matches.rows & self.catalogue.having(NAME, state.venue)):
-            situation.row, situation.suits = self.catalogue.first(rows), True
+        if strayed and (rows := situation.matches.best & self.catalogue.having(NAME, state.venue)):
+            return replace(situation, row=self.catalogue.first(rows), suits=True)
         return situation
 
-    def accept(self, leaders: dict[str, Leaders], evidence: Evidence) -> dict[str, str]:
-        """What the tracker believes; but what the user has just said clearly is never ignored."""
-        accepted = {
-            slot: value
-            for slot, heard in evidence.informed.items()
-            for value, p in heard.items()
-            if slot != NAME and (p >= CLEAR or (p > 0.5 and not self.domain.knows(slot, value)))
-        }
-        for slot, lead in leaders.items():
-            denied = evidence.denied and evidence.denied.get((slot, lead.value), 0.0) >= CLEAR
-            if lead.p > lead.unstated and slot != NAME and not denied:
-                accepted.setdefault(slot, lead.value)
-        return accepted
+    def reflex(self, situation: Situation) -> reflexes.Reflex:
+        return reflexes.reflex(self, situation)
 
-    def reflex(self, situation: Situation) -> tuple[str, Response] | None:
-        state, evidence = situation.state, situation.evidence
-        kinds = evidence.kinds
-        if kinds.get("inform", 0.0) + kinds.get("request", 0.0) > 0.5:
-            return None
-        if kinds.get("restart", 0.0) > 0.5:
-            return "restart", Response(GREETING)
-        if kinds.get("bye", 0.0) > 0.5 or _declines_more(evidence):
-            return "bye", Response(GOODBYE)
-        if (
-            kinds.get("repeat", 0.0) > 0.5
-            and state.system
-            and is_true(self.catalogue, state.system)
-        ):
-            # It counts as that action again.
-            return state.action or "repeat_reply", Response(state.system)
-        if kinds.get("help", 0.0) > 0.5:
-            return "help", self._help(situation)
-        return None
+    def note_action(self, situation: Situation, action: str) -> None:
+        state = situation.state
+        commitments.note_commitments(situation)
+        wants_list = list_wish(situation) > 0.5
+        if wants_list or action == "list":
+            state.list_size = browsing.list_size(situation)
+        elif action in ("pick", "describe_named"):
+            state.list_size = 0
+        state.list_is_current &= situation.constraints == state.constraints and action != "compare"
+        state.list_is_current |= action == "list"
+        state.list_is_due = (wants_list or state.list_is_due) and action != "list"
+        state.list_is_due &= state.list_size > 0
 
     def request(self, slot: str, situation: Situation) -> Response:
         """Ask, and echo what was just understood."""
-        echoes = [
-            Act("impl-conf", other, value)
-            for other, value in situation.constraints.items()
-            if value != DONTCARE and other != slot and other in situation.evidence.informed
+        echoed = [
+            condition
+            for facet in situation.constraints
+            if facet != slot
+            and facet in situation.evidence.informed
+            and (condition := situation.matches.conditions.get(facet))
         ]
-        return Response((*echoes[:MOST_STATED], Act("request", slot)))
+        return Response((*acts_about("impl-conf", echoed[:MOST_STATED]), Act("request", slot)))
+
+    def confirm_condition(self, situation: Situation) -> Response:
+        return self.confirm(doubtful_condition(self.domain, situation), situation)
+
+    def select_bound(self, situation: Situation) -> Response:
+        """As in "fifteen or fifty?"."""
+        facet = doubtful_condition(self.domain, situation)
+        lead = situation.leaders[facet]
+        rivals = [condition_of(facet, candidate) for candidate in (lead.value, lead.second)]
+        return Response(acts_about("select", rivals))
 
     def offer(self, situation: Situation, probing: bool = False) -> Response:
         return self._offer_best(situation, situation.matches.rows, probing)
 
     def offer_alternative(self, situation: Situation) -> Response:
-        seen = situation.state.offered
-        if not (rows := self.unseen(situation, seen)):
-            return self.exhausted(situation, seen)
-        if len(seen) >= _PICKED_ALTERNATIVES:
-            next_row = self.catalogue.first(self.catalogue.avoid(rows, situation.state.denied))
-            rows = self.catalogue.only(next_row)
-        return self._offer_best(situation, rows)
+        if rows := unseen_rows(self, situation):
+            return self._offer_best(situation, rows)
+        state = situation.state
+        seen = dict.fromkeys([*state.offered, *(item.name for item in state.shown)])
+        return self.exhausted(situation, list(seen))
 
     def offer_closest(self, situation: Situation) -> Response:
-        """Nothing matches, so relax the doubtful constraints. The offer shows which."""
+        """Nothing matches, so relax the doubtful conditions. The reply says which."""
         firm = firm_rows(self.catalogue, situation)
-        rows = self.catalogue.prefer(firm, situation.constraints.items())
-        return self._offer_best(situation, rows)
+        return self._offer_best(situation, closest_rows(self.catalogue, situation, firm))
 
     def answer(self, situation: Situation) -> Response:
         """Say only what the user has just asked or talked about."""
-        mentioned = [slot for slot in situation.evidence.informed if slot in self.domain.search]
-        response = tell(self, situation, situation.row, mentioned, questions(situation))
-        if situation.evidence.heard.typed and len(situation.evidence.confirmed) == 1:
-            ((slot, value),) = situation.evidence.confirmed
-            if cell := self.catalogue.columns[slot][situation.row]:
-                verdict = Act("affirm" if value in cell else "negate")
-                return Response((*response.acts, verdict), response.row)
+        evidence, row, wished = situation.evidence, situation.row, situation.matches.wished
+        if evidence.informed and not situation.matches.is_plain:
+            return self._offer_row(situation, row, list(wished))
+        mentioned = [s for s in evidence.informed if s in wished or s in self.domain.search]
+        response = tell(self, situation, row, mentioned, questions(situation))
+        if evidence.heard.typed or evidence.beyond_dstc:
+            checks = conditions_in(evidence.best_acts(), "confirm")
+            if checks and all(self.catalogue.columns[check.slot][row] for check in checks):
+                holds = [self.catalogue.contains(self.catalogue.meeting(c), row) for c in checks]
+                if all(holds) or len({check.slot for check in checks}) == 1:
+                    verdict = Act("affirm" if all(holds) else "negate")
+                    return replace(response, acts=(*response.acts, verdict))
         return response
 
     def restate(self, situation: Situation, probing: bool = False) -> Response:
         """Describe the item again, with any answers, so that the user can object to it."""
         stated = worth_stating(self, situation, situation.row, probing)
-        return tell(self, situation, situation.row, stated, questions(situation))
+        response = tell(self, situation, situation.row, stated, questions(situation))
+        return (
+            replace(response, acts=echo(situation) + response.acts) if situation.suits else response
+        )
 
     def describe_named(self, situation: Situation) -> Response:
         name = named_item(situation)[0]
         row = locate(self.catalogue, name, situation.row, situation.constraints.items())
-        if row < 0:
-            return self.canthelp({NAME: name})
-        asked = questions(situation)
-        return tell(
-            self, situation, row, [] if asked else worth_stating(self, situation, row), asked
-        )
-
-    def refuse(self, situation: Situation) -> Response:
-        """Name only what is to blame, so that the user knows what to change."""
-        surest_last = dict(reversed(situation.constraints.items()))
-        return self.canthelp(self.culprits(surest_last))
+        if row >= 0 and not self.catalogue.contains(situation.matches.rows, row):
+            suitable = situation.matches.rows & self.catalogue.having(NAME, name)
+            row = self.catalogue.first(suitable) if suitable else row
+        return introduce(self, situation, row) if row >= 0 else self.no_such_item(name)
 
     def _offer_best(self, situation: Situation, rows: Rows, probing: bool = False) -> Response:
         row = self.best_row(situation, rows)
+        stated = worth_stating(self, situation, row, probing)
+        if row != situation.row >= 0 and self.catalogue.names[row] == situation.state.venue:
+            stated = list(dict.fromkeys([*distinction(self, row, situation.row), *stated]))
+        return self._offer_row(situation, row, stated)
+
+    def _offer_row(self, situation: Situation, row: int, stated: list[str]) -> Response:
         # A doubtful question is worth answering about the same item, but not about a new one.
-        asked = questions(situation, sure=row != situation.row)
-        return tell(self, situation, row, worth_stating(self, situation, row, probing), asked)
-
-    def _help(self, situation: Situation) -> Response:
-        narrowing = situation.matches.narrowing
-        open_slots = [slot for slot in self.domain.search if slot not in situation.constraints]
-        slot = situation.evidence.context.topic
-        if slot not in self.domain.search:
-            slot = max(open_slots or self.domain.search, key=lambda s: narrowing.get(s, 0.0))
-        others = (pair for pair in situation.constraints.items() if pair[0] != slot)
-        rows = self.catalogue.prefer(self.catalogue.stating(slot), others)
-        options = popular_values(self.catalogue, slot, rows)
-        listed = [Act("select", slot, value) for value in options] if len(options) > 1 else []
-        return Response((Act("request", slot), *listed))
-
-
-def _declines_more(evidence: Evidence) -> bool:
-    """A "no" to "anything else?". A lone spoken one is too easily misheard to hang up on."""
-    if "reqmore" not in evidence.context.kinds or evidence.kinds.get("negate", 0.0) < CLEAR:
-        return False
-    return evidence.heard.typed or evidence.kinds.get("thankyou", 0.0) >= CLEAR
+        response = tell(self, situation, row, stated, questions(situation, row != situation.row))
+        state = situation.state
+        is_news = not (state.item_is_current and situation.constraints == state.constraints)
+        if situation.matches.is_plain or not (is_news or situation.evidence.informed):
+            return response
+        # An order is echoed only beside an item that keeps to it.
+        if row == situation.row and not situation.suits:
+            return response
+        return replace(response, acts=echo(situation) + response.acts)

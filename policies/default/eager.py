@@ -3,7 +3,7 @@
 from policies.common.rules import Rules
 from policies.common.situation import Situation
 from policies.default.actions import RichActions
-from policies.default.obligations import named_item
+from policies.default.obligations import list_wish, named_item
 
 
 class Eager(RichActions, Rules):
@@ -14,6 +14,7 @@ class Eager(RichActions, Rules):
         most_telling = sorted(self.domain.search, key=lambda slot: -narrowing.get(slot, 0.0))
         urges = [
             ("describe_named", named_item(situation)[1] > 0.5),
+            ("list", list_wish(situation) > 0.5 or situation.state.list_size > 0),
             ("offer_alternative", suits and situation.evidence.kinds.get("reqalts", 0.0) > 0.5),
             ("restate", suits),
             ("answer", suits),

@@ -5,12 +5,12 @@ import math
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from dialogue_core.acts import DONTCARE, EXCEPTION, NAME
+from dialogue_core.acts import CLOSEST, DONTCARE, EXCEPTION, LISTED, NAME
 from policies.common.evidence import CERTAIN
 from policies.common.feature_set import FeatureSet, Vocabulary
 from policies.common.layout import Layout, family
 from policies.common.situation import NO_LEADERS, Situation
-from policies.default.obligations import named_item
+from policies.default.obligations import doubtful_condition, list_wish, named_item
 
 _USER_KINDS = (
     "affirm", "negate", "deny", "reqalts", "thankyou", "ack",
@@ -25,6 +25,9 @@ _SYSTEM_KINDS = (
     EXCEPTION,
     "reqmore",
     "repeat",
+    LISTED,
+    CLOSEST,
+    "unmet",
 )
 _METHODS = ("byconstraints", "byalternatives", "byname")
 
@@ -56,6 +59,21 @@ class _GeneralColumns(Struct, gc=False):
     requested: float
     name_heard: float
     name_belief: float
+    list_wish: float
+    list_is_due: float
+    browsing: float
+    item_is_current: float
+    beyond_dstc: float
+    conditions: float
+    ordered: float
+    weakest_condition: float
+    condition_heard: float
+    firm_share: float
+    doubt: float
+    doubt_rival: float
+    doubt_heard: float
+    doubt_in_force: float
+    second_score: float
 
 
 class _SlotColumns(Struct, gc=False):
@@ -78,6 +96,7 @@ class _SlotColumns(Struct, gc=False):
     item_has_fact: float
     item_has_leader: float
     narrowing: float
+    firm: float
 
 
 _LAYOUT = Layout(
@@ -96,6 +115,7 @@ class RichFeatures(FeatureSet):
 
     def lay_out(self, vocabulary: Vocabulary) -> Layout:
         catalogue = self.domain.catalogue
+        self._search = frozenset(self.domain.search)
         self._details = frozenset(self.domain.details)
         self._slots = [
             (
@@ -143,11 +163,16 @@ class RichFeatures(FeatureSet):
                     item_has_fact=bool(cell),
                     item_has_leader=lead.value in cell,
                     narrowing=narrowing.get(slot, 0.0),
+                    firm=slot in state.firm,
                 )
             )
 
         top, count = evidence.score_at(0), situation.matches.count
         name, name_p = named_item(situation)
+        facets = [facet for facet in constraints if facet not in self._search]
+        others = [situation.leaders.get(facet, NO_LEADERS).p for facet in facets]
+        doubtful = doubtful_condition(self.domain, situation)
+        doubt = situation.leaders.get(doubtful, NO_LEADERS)
         row = [evidence.kinds.get(kind, 0.0) for kind in _USER_KINDS]
         row += [kind in context.kinds for kind in _SYSTEM_KINDS]
         row += [state.method.get(method, 0.0) for method in _METHODS]
@@ -177,6 +202,27 @@ class RichFeatures(FeatureSet):
                 requested=max(state.requested.values(), default=0.0),
                 name_heard=name_p,
                 name_belief=name_p and state.goals.get(NAME, {}).get(name, 0.0),
+                list_wish=list_wish(situation),
+                list_is_due=state.list_is_due,
+                browsing=state.list_size > 0,
+                item_is_current=state.item_is_current and constraints == state.constraints,
+                beyond_dstc=evidence.beyond_dstc,
+                conditions=min(len(others), 6) / 3,
+                ordered=situation.matches.query.order is not None,
+                weakest_condition=min(others, default=1.0),
+                condition_heard=max(
+                    map(_strongest, map(evidence.informed.get, facets)), default=0.0
+                ),
+                firm_share=len(state.firm) / max(len(constraints), len(state.firm), 1),
+                doubt=doubt.p,
+                doubt_rival=doubt.second_p,
+                doubt_heard=_strongest(evidence.informed.get(doubtful)),
+                doubt_in_force=doubtful in constraints,
+                second_score=evidence.score_at(1),
             )
         )
         return row + slot_rows
+
+
+def _strongest(heard: dict[str, float] | None) -> float:
+    return max(heard.values()) if heard else 0.0

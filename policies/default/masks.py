@@ -7,15 +7,19 @@ turns, where nothing can have been misheard.
 
 from typing import NamedTuple
 
-from dialogue_core.acts import DONTCARE
+from dialogue_core.acts import BOUNDS, DONTCARE, LISTED
 from dialogue_core.catalogue import Catalogue, Rows
+from dialogue_core.facets import ORDER, condition_of
+from dialogue_core.query import Condition, conditions_in
 from policies.common.action_set import MOST_STATED, ActionSet
 from policies.common.situation import NO_LEADERS, Situation
 from policies.default.obligations import (
     AUDIBLE,
     CLEAR,
     Obligations,
+    doubtful_condition,
     just_told,
+    list_wish,
     named_item,
     questions,
     read_obligations,
@@ -37,6 +41,7 @@ class Replies(NamedTuple):
     restate_probing: bool
     describe_named: bool
     canthelp: bool
+    list: bool
 
 
 class ActionMask:
@@ -67,6 +72,7 @@ class ActionMask:
             or obligations.another_item
             or (obligations.revision and not found)
             or named_item(situation)[1] >= CLEAR
+            or list_wish(situation) >= CLEAR
         )
         if waiting:
             return [*replies, *[False] * (len(index) - len(replies))]
@@ -86,7 +92,7 @@ class ActionMask:
         offer = alternative = closest = refuse = False
         if name_p < CLEAR and not (obligations.question and staying):
             # Before the user has wished for anything, an offer would come out of the blue.
-            ready = bool(situation.constraints or state.denied) or discussing or state.stalled > 2
+            ready = bool(situation.constraints) or discussing or state.stalled > 2
             offer = found and ready and not suits
             alternative = suits and _is_restless(situation)
             if not found:
@@ -99,6 +105,12 @@ class ActionMask:
         restate = staying and not (
             evidence.heard.typed and (evidence.informed or questions(situation))
         )
+        wish = list_wish(situation)
+        is_due = found and name_p < CLEAR and (wish > 0.5 or state.list_is_due)
+        if is_due:
+            offer = alternative = restate = False
+            staying &= obligations.question and wish <= 0.5
+        browsing = state.list_size > 0 and (offer or alternative)
         probing = self._crowded and bool(state.told)
         return Replies(
             offer=offer,
@@ -110,26 +122,38 @@ class ActionMask:
             restate_probing=restate and probing,
             describe_named=elsewhere,
             canthelp=refuse,
+            list=is_due or browsing or (found and wish > AUDIBLE),
         )
 
     def _prompts(self, situation: Situation, obligations: Obligations) -> list[bool]:
-        """Flags for `reqmore`, `repeat`, and each slot's request, confirm and select."""
-        evidence, found = situation.evidence, situation.matches.count > 0
+        """Flags for `reqmore`, `repeat`, the checks of a condition, and each slot's questions."""
+        state, evidence, found = situation.state, situation.evidence, situation.matches.count > 0
+        doubtful = doubtful_condition(self._actions.domain, situation)
         served = situation.suits or (situation.row >= 0 and not obligations.revision)
-        if evidence.heard.typed and any(DONTCARE not in new for new in evidence.informed.values()):
+        news = any(DONTCARE not in new for new in evidence.informed.values())
+        if news and (evidence.heard.typed or evidence.beyond_dstc):
             served = False  # A new wish deserves a word about it.
         prompts = [
-            served and situation.state.action != "reqmore",
+            served and state.action != "reqmore" and not state.list_is_due,
             evidence.score_at(0) < CLEAR,
+            bool(doubtful),
+            bool(doubtful) and has_rival_bound(situation, doubtful),
         ]
+        # A question about a slot with a bound or an exclusion would seem not to have heard it.
+        narrowed = () if situation.matches.is_plain else situation.matches.wished
         for slot in self._actions.domain.search:
             lead = situation.leaders.get(slot)
             if lead is None:
                 fitting = slot in self._openers or bool(situation.constraints)
-                prompts += (found and fitting, False, False)
+                prompts += (found and fitting and slot not in narrowed, False, False)
             else:
                 unsure = (lead.p < _SETTLED or not found) and not just_told(situation, slot)
-                prompts += (unsure, unsure and lead.p > AUDIBLE, unsure and lead.second_p > AUDIBLE)
+                open_question = slot in situation.constraints or slot not in narrowed
+                prompts += (
+                    unsure and open_question,
+                    unsure and lead.p > AUDIBLE,
+                    unsure and lead.second_p > AUDIBLE,
+                )
         return prompts
 
     def _only(self, action: str) -> list[bool]:
@@ -141,34 +165,38 @@ def _is_restless(situation: Situation) -> bool:
     heard, said = situation.evidence.kinds, situation.evidence.context.kinds
     if "reqalts" in heard or "reqmore" in heard or "deny" in heard:
         return True
-    if "offer" in said or "canthelp" in said:
+    if "offer" in said or "canthelp" in said or LISTED in said:
         return "negate" in heard
     return "reqmore" not in said and situation.state.method.get("byalternatives", 0.0) > 0.5
 
 
-def firm_rows(catalogue: Catalogue, situation: Situation) -> Rows:
-    """The rows that meet the constraints which no offer may break."""
-    loose = _yielding(situation)
-    return catalogue.matching(
-        pair for pair in situation.constraints.items() if pair[0] not in loose
+def has_rival_bound(situation: Situation, facet: str) -> bool:
+    lead = situation.leaders[facet]
+    return (
+        lead.second_p > AUDIBLE
+        and condition_of(facet, lead.value).kind in BOUNDS
+        and condition_of(facet, lead.second).kind in BOUNDS
     )
 
 
-def _yielding(situation: Situation) -> list[str]:
-    """The constraints that an offer may break: doubtful ones, and ones just refused in vain."""
-    refused = _still_refused(situation)
-    return [
-        slot
-        for slot in situation.constraints
-        if (slot in refused and situation.state.repeats)
-        or (
-            not just_told(situation, slot)
-            and (slot in refused or situation.leaders.get(slot, NO_LEADERS).p < _DOUBTFUL)
-        )
-    ]
+def firm_rows(catalogue: Catalogue, situation: Situation) -> Rows:
+    """The rows that meet the conditions which no offer may break."""
+    state, refused = situation.state, _still_refused(situation)
+
+    def yields(facet: str, condition: Condition) -> bool:
+        """It is doubtful, or was just refused in vain."""
+        if condition in refused:
+            return bool(state.repeats) or not just_told(situation, facet)
+        is_firm = facet in state.firm or just_told(situation, facet)
+        return not is_firm and situation.leaders.get(facet, NO_LEADERS).p < _DOUBTFUL
+
+    conditions = situation.matches.conditions.items()
+    return catalogue.matching(
+        c for facet, c in conditions if facet != ORDER and not yields(facet, c)
+    )
 
 
-def _still_refused(situation: Situation) -> list[str]:
-    """The slots of the `canthelp` just said, if the user has changed none of them."""
-    refused = {act.slot: act.value for act in situation.state.system if act.kind == "canthelp"}
-    return list(refused) if refused.items() <= situation.constraints.items() else []
+def _still_refused(situation: Situation) -> list[Condition]:
+    """The conditions of the `canthelp` just said, if the user has changed none of them."""
+    refused = conditions_in(situation.state.system, "canthelp")
+    return refused if set(refused) <= set(situation.matches.query.conditions) else []

@@ -2,13 +2,14 @@
 
 from msgspec import Struct
 
-from dialogue_core.acts import DONTCARE, NAME
+from dialogue_core.acts import DONTCARE, LISTED, NAME
 from dialogue_core.domain import Domain
 from policies.common.situation import Situation
 
 CLEAR = 0.9
 """Evidence this strong is taken at its word."""
 AUDIBLE = 0.1
+_SURE = 0.95
 _WORTH_ANSWERING = 0.05
 
 
@@ -30,16 +31,19 @@ def read_obligations(domain: Domain, situation: Situation) -> Obligations:
     asking = mass("request", 0.0) + mass("confirm", 0.0)
     revising = mass("inform", 0.0) + mass("deny", 0.0)
     unknown_value = not situation.matches.count and any(
-        value in evidence.informed.get(slot, ()) and not domain.knows(slot, value)
-        for slot, value in situation.constraints.items()
+        wish.is_plain
+        and wish.slot in evidence.informed
+        and not domain.knows(wish.slot, *wish.values)
+        for wish in situation.matches.query.conditions
     )
     turned_down = mass("reqalts", 0.0) >= CLEAR and not evidence.informed
     for (slot, value), p in evidence.denied.items():
-        turned_down |= p >= CLEAR and value in domain.catalogue.columns[slot][row]
+        turned_down |= row >= 0 and p >= CLEAR and value in domain.catalogue.columns[slot][row]
     content = mass("thankyou", 0.0)
     if "offer" in evidence.context.kinds:
         content += mass("ack", 0.0) + mass("affirm", 0.0)
-    closing = content >= CLEAR and asking + revising + mass("reqalts", 0.0) < AUDIBLE
+    wanting = asking + revising + mass("reqalts", 0.0) + mass("list", 0.0)
+    closing = content >= CLEAR and wanting < AUDIBLE
     return Obligations(
         asking >= CLEAR,
         revising >= CLEAR or unknown_value,
@@ -78,6 +82,25 @@ def named_item(situation: Situation) -> tuple[str, float]:
     return ("", 0.0) if name == DONTCARE else (name, heard[name])
 
 
-def just_told(situation: Situation, slot: str) -> bool:
-    heard = situation.evidence.informed.get(slot)
+def list_wish(situation: Situation) -> float:
+    """The probability that this turn asked for a list."""
+    mass, said = situation.evidence.kinds.get, situation.evidence.context.kinds
+    was_counted = "matches" in said and LISTED not in said  # And a list was offered.
+    return mass("list", 0.0) + (mass("affirm", 0.0) if was_counted else 0.0)
+
+
+def doubtful_condition(domain: Domain, situation: Situation) -> str:
+    """The facet most worth checking, of those that have no actions of their own; or ""."""
+    doubtful, least = "", _SURE
+    for facet, lead in situation.leaders.items():
+        if facet == NAME or facet in domain.search or just_told(situation, facet):
+            continue
+        p = lead.p if lead.value != DONTCARE else 0.0
+        if p > AUDIBLE and abs(p - 0.5) < least - 0.5:
+            doubtful, least = facet, 0.5 + abs(p - 0.5)
+    return doubtful
+
+
+def just_told(situation: Situation, facet: str) -> bool:
+    heard = situation.evidence.informed.get(facet)
     return heard is not None and max(heard.values()) >= CLEAR

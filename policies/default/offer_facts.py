@@ -1,23 +1,29 @@
 """Which facts an offer states. A user can object only to what is said, and five slots is enough."""
 
-from dialogue_core.acts import DONTCARE
+from dialogue_core.acts import DONTCARE, MISSING, Acts
 from dialogue_core.catalogue import Cell
+from dialogue_core.query import acts_about
 from policies.common.action_set import MOST_STATED, ActionSet, Response
 from policies.common.situation import Situation
+from policies.default.obligations import questions
 
 # The chance that the user has a wish about a slot although we heard none, or heard "don't care".
 _UNHEARD_WISH, _MISHEARD_INDIFFERENCE = 0.12, 0.08
+_BRIEF_CHARACTERS = 60
 
 
 def worth_stating(
     actions: ActionSet, situation: Situation, row: int, probing: bool = False
 ) -> list[str]:
-    """Search slots in order of need: the user's wishes, then the facts likeliest to displease."""
+    """Slots in order of need: the user's wishes, then the facts likeliest to displease."""
     told, columns, search = situation.state.told, actions.catalogue.columns, actions.domain.search
-    wishes = [
+    constraints, wished = situation.constraints, situation.matches.wished
+    # A bound or an order shows only in the item's number, so those slots come first.
+    wishes = [slot for slot in wished if constraints.get(slot, DONTCARE) == DONTCARE]
+    wishes += [
         slot
-        for slot, value in situation.constraints.items()
-        if value != DONTCARE and slot in search
+        for slot, value in constraints.items()
+        if value != DONTCARE and slot in wished
         and not (probing and told.get(slot) == value and value in columns[slot][row])
     ]  # fmt: skip
     rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
@@ -46,12 +52,46 @@ def tell(
         stated = [slot for slot in stated if slot not in crowding]
         room = max(0, room - len(crowding))
     response = actions.describe(situation, row, stated[:room], asked)
-    acts, previous = response.acts, situation.state.system
-    if len(acts) == len(previous) and room and set(acts) == set(previous):
+    if room and response.acts[0] in situation.state.system and _is_said_again(situation, response):
         # Users lose patience with the very same words.
         varied = _vary(actions, situation, row, stated[:room], asked)
         return actions.describe(situation, row, varied, asked)
     return response
+
+
+def introduce(actions: ActionSet, situation: Situation, row: int) -> Response:
+    """Describe an item that the user has pointed to, or just answer what they asked about it."""
+    asked = questions(situation)
+    stated = [] if asked else worth_stating(actions, situation, row)
+    return tell(actions, situation, row, stated, asked)
+
+
+def _is_said_again(situation: Situation, response: Response) -> bool:
+    earlier = (act for act in situation.state.system if act.kind in ("offer", "inform", MISSING))
+    return set(response.acts) == set(earlier) and situation.matches.is_plain
+
+
+def distinction(actions: ActionSet, row: int, namesake: int) -> list[str]:
+    """A slot that tells an item from its namesake, and is short enough to say."""
+    domain, columns = actions.domain, actions.catalogue.columns
+    for slot in (*domain.informable, *domain.details):
+        cell = columns[slot][row]
+        if cell and cell[0] not in columns[slot][namesake] and is_brief(cell):
+            return [slot]
+    return []
+
+
+def is_brief(cell: Cell) -> bool:
+    return sum(map(len, cell)) <= _BRIEF_CHARACTERS
+
+
+def echo(situation: Situation) -> Acts:
+    """The conditions that an item's facts don't show, so that a misreading does.
+
+    Under an order it is all of them: any one that is misheard changes which item comes first.
+    """
+    query = situation.matches.query
+    return acts_about("impl-conf", (wish for wish in query if query.order or not wish.is_plain))
 
 
 def _vary(
@@ -59,7 +99,7 @@ def _vary(
 ) -> list[str]:
     """Leave out the fact least likely to be disputed or, if there is none to spare, add one."""
     if len(stated) > 1:
-        wishes = sum(situation.constraints.get(slot, DONTCARE) != DONTCARE for slot in stated)
+        wishes = sum(slot in situation.matches.wished for slot in stated)
         spare = stated[-1] if len(stated) > wishes + 1 else stated[0]
         return [slot for slot in stated if slot != spare]
     unsaid = [slot for slot in worth_stating(actions, situation, row) if slot not in asked + stated]

@@ -1,14 +1,18 @@
 """A policy, handwritten or from a model file, ready to be put to work in a domain."""
 
 import hashlib
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Protocol
 
+import numpy as np
 from torch import nn
 
 from dialogue_core.acts import NAME, Act, Heard, Hypothesis
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
 from dialogue_core.state import SearchState
+from policies.common.arrays import Floats
 from policies.common.decisions import NetworkChooser
 from policies.common.feature_set import FeatureSet
 from policies.manager import Manager
@@ -55,7 +59,9 @@ class Model:
         try:
             manifest = self.manifest
             features = features_for(manifest.features, manifest.actions, manifest.domain, domain)
-            actor = Runner(self.network("actor"))
+            actor: Callable[[Floats], Sequence[Floats]] = Runner(self.network("actor"))
+            if features.fits_any_domain and not domain.search:
+                actor = partial(_without_slots, actor, manifest)
             chooser = NetworkChooser(
                 features, actor, manifest.inputs, manifest.outputs, manifest.masks
             )
@@ -76,6 +82,14 @@ class Model:
         if known := self.manifest.tracker_inputs:
             return LearnedTracker(domain, Runner(self.network("tracker")), known)
         return FOCUS_TRACKERS[self.manifest.tracker]
+
+
+def _without_slots(
+    actor: Callable[[Floats], Sequence[Floats]], manifest: Manifest, features: Floats
+) -> Sequence[Floats]:
+    """A shared network needs a slot to pool over, and takes one of all zeros for padding."""
+    (scores,) = actor(np.pad(features, ((0, 0), (0, len(manifest.inputs.per_slot)))))
+    return [scores[:, : len(manifest.outputs.general)]]
 
 
 def features_for(features: str, actions: str, needs: Needs | None, domain: Domain) -> FeatureSet:

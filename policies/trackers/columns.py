@@ -2,17 +2,17 @@
 
 from msgspec import Struct
 
-from dialogue_core.acts import EXCEPTION, THIS, USER_KINDS
+from dialogue_core.acts import BARE_USER_KINDS, EXCEPTION, LISTED, THIS
 from dialogue_core.state import METHODS
 from policies.common.evidence import QUESTION
 from policies.common.layout import family
 
-HEARD_KINDS = (*USER_KINDS, THIS)
-WORD_KINDS = ("affirm", "negate", "bye", "reqalts", "inform", "request", "restart", THIS)
+HEARD_KINDS = (*BARE_USER_KINDS, "inform", "deny", "confirm", "request", THIS, "list", "pick")
+WORDED_KINDS = ("affirm", "negate", "bye", "reqalts", "inform", "request", "restart", THIS)
 HEARD_METHODS = (*METHODS[1:], QUESTION)
 SAID_KINDS = (
     "welcomemsg", "request", "expl-conf", "impl-conf", "select",
-    "offer", "canthelp", EXCEPTION, "reqmore", "repeat",
+    "offer", "canthelp", EXCEPTION, "reqmore", "repeat", LISTED,
 )  # fmt: skip
 MENTIONS = ("inform", "expl-conf", "impl-conf", "select", "canthelp")
 """The ways in which the system may just have named a value."""
@@ -35,10 +35,11 @@ class TurnColumns(Struct, gc=False):
     detail_just_told: float
     offers: float
     slots_believed: float
+    beyond_dstc: float
 
 
 class ValueColumns(Struct, gc=False):
-    """About one value. Its mass is the probability that this turn informed it."""
+    """About one candidate. Its mass is the probability that this turn informed it."""
 
     mass: float
     slot_mass: float
@@ -60,10 +61,11 @@ class ValueColumns(Struct, gc=False):
     served_share: float
     on_offer: float
     offered: float
+    is_set: float
 
 
 class SlotColumns(Struct, gc=False):
-    """About a value's slot."""
+    """About a candidate's facet."""
 
     word_mass: float
     rivals: float
@@ -72,6 +74,10 @@ class SlotColumns(Struct, gc=False):
     requested: float
     is_name: float
     variety: float
+    is_bound: float
+    is_order: float
+    is_exclusion: float
+    is_requirement: float
 
 
 class RequestColumns(Struct, gc=False):
@@ -106,7 +112,7 @@ REQUEST_LINKS = ("old_belief", "turn_row")
 LAYOUT = TrackerLayout(
     turns=(
         *family("user", HEARD_KINDS),
-        *family("words", WORD_KINDS),
+        *family("words", WORDED_KINDS),
         *family("method", HEARD_METHODS),
         *family("system", SAID_KINDS),
         *TurnColumns.__struct_fields__,

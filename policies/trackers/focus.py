@@ -18,7 +18,7 @@ def track_as_dstc(states: Sequence[SearchState], batch: Sequence[Evidence]) -> N
         _update_goals(state, evidence)
         _update_requested(state, evidence)
         heard = {method: p for method, p in evidence.methods.items() if method != QUESTION}
-        state.method = _focus(state.method or {"none": 1.0}, heard)
+        state.method = focus(state.method or {"none": 1.0}, heard)
 
 
 def track_as_pydial(states: Sequence[SearchState], batch: Sequence[Evidence]) -> None:
@@ -33,7 +33,7 @@ def track_as_pydial(states: Sequence[SearchState], batch: Sequence[Evidence]) ->
         if asking := heard.pop(QUESTION, 0.0):
             heard["byname"] = heard.get("byname", 0.0) + asking
         # PyDial never decays "none"; it only shrinks as the others are added.
-        method = _focus(state.method, heard) | {"none": state.method.get("none", 1.0)}
+        method = focus(state.method, heard) | {"none": state.method.get("none", 1.0)}
         total = sum(method.values())
         state.method = {name: p / total for name, p in method.items()}
 
@@ -41,7 +41,7 @@ def track_as_pydial(states: Sequence[SearchState], batch: Sequence[Evidence]) ->
 FOCUS_TRACKERS: dict[str, Tracker] = {"focus": track_as_dstc, "focus-pydial": track_as_pydial}
 
 
-def _focus(belief: dict[str, float], heard: dict[str, float]) -> dict[str, float]:
+def focus(belief: dict[str, float], heard: dict[str, float]) -> dict[str, float]:
     kept = 1.0 - sum(heard.values())
     updated = {value: p * kept for value, p in belief.items() if p * kept > _NEGLIGIBLE}
     for value, p in heard.items():
@@ -53,7 +53,7 @@ def _focus(belief: dict[str, float], heard: dict[str, float]) -> dict[str, float
 
 def _update_goals(state: SearchState, evidence: Evidence) -> None:
     for slot, heard in evidence.informed.items():
-        state.goals[slot] = _focus(state.goals.get(slot, {}), heard)
+        state.goals[slot] = focus(state.goals.get(slot, {}), heard)
 
 
 def _update_requested(state: SearchState, evidence: Evidence) -> None:

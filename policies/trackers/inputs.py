@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from dialogue_core.acts import DONTCARE, NAME, THIS, Act, Acts
+from dialogue_core.acts import DONTCARE, GRADES, NAME, ORDERS, PARTS, THIS, WORD_KINDS, Act, Acts
 from dialogue_core.domain import Domain
+from dialogue_core.facets import ORDER, candidate_of, condition_of, facet_of, is_slot, is_value
+from dialogue_core.query import Condition
 from dialogue_core.state import SearchState
 from policies.common.arrays import Floats, table
 from policies.common.evidence import CERTAIN, Evidence, gather_words
@@ -18,7 +21,7 @@ from policies.trackers.columns import (
     LAYOUT,
     MENTIONS,
     SAID_KINDS,
-    WORD_KINDS,
+    WORDED_KINDS,
     RequestColumns,
     SlotColumns,
     TrackerLayout,
@@ -48,6 +51,7 @@ class Encoder:
         self._variety = {
             slot: math.log1p(len(domain.values(slot))) / 5 for slot in domain.informable
         }
+        self._served = lru_cache(maxsize=4096)(self._share_served)
         self._details = frozenset(domain.details)
         self._filled = {
             slot: domain.catalogue.stating(slot).bit_count() / domain.catalogue.size
@@ -92,7 +96,7 @@ class Encoder:
     def _turn_row(self, state: SearchState, evidence: Evidence, words: Evidence) -> list[float]:
         top, said = evidence.score_at(0), evidence.context.kinds
         row = [evidence.kinds.get(kind, 0.0) for kind in HEARD_KINDS]
-        row += [words.kinds.get(kind, 0.0) for kind in WORD_KINDS]
+        row += [words.kinds.get(kind, 0.0) for kind in WORDED_KINDS]
         row += [evidence.methods.get(method, 0.0) for method in HEARD_METHODS]
         row += [kind in said for kind in SAID_KINDS]
         row += astuple(
@@ -104,13 +108,14 @@ class Encoder:
                 understood=evidence.understood,
                 has_words=evidence.heard.words is not None,
                 typed=evidence.heard.typed,
-                slots_informed=min(len(evidence.informed), 4) / 2,
+                slots_informed=min(sum(map(is_slot, evidence.informed)), 4) / 2,
                 turn=min(state.turn, 20) / 10,
                 has_item=bool(state.venue),
                 details_told=len(self._details.intersection(state.answered)) / 2,
                 detail_just_told=not self._details.isdisjoint(evidence.context.stated),
                 offers=min(len(state.offered), 4) / 2,
-                slots_believed=min(len(state.goals), 4) / 2,
+                slots_believed=min(sum(map(is_slot, state.goals)), 4) / 2,
+                beyond_dstc=evidence.beyond_dstc,
             )
         )
         return row
@@ -128,12 +133,12 @@ class Encoder:
         context, denied, confirmed = evidence.context, evidence.denied, evidence.confirmed
         best = evidence.guesses[0].acts if evidence.guesses else ()
         shrug, mentions = evidence.kinds.get(THIS, 0.0), _mentions(state.system, goals)
-        catalogue = self._domain.catalogue
+        top = evidence.score_at(0)
         for slot, belief in goals.items():
             heard = evidence.informed.get(slot, _NOTHING)
             worded = words.informed.get(slot, _NOTHING)
             total, strongest = sum(heard.values()), max(heard.values()) if heard else 1.0
-            mentioned, postings = mentions.get(slot), catalogue.postings(slot)
+            mentioned, (_, _, way) = mentions.get(slot), slot.partition(" ")
             about_slot = astuple(
                 SlotColumns(
                     word_mass=sum(worded.values()),
@@ -143,11 +148,16 @@ class Encoder:
                     requested=evidence.requested.get(slot, 0.0),
                     is_name=slot == NAME,
                     variety=self._variety.get(slot, 1.0),
+                    is_bound=way in ("<", ">"),
+                    is_order=slot == ORDER,
+                    is_exclusion=way.startswith(("deny", "lacks")),
+                    is_requirement=way.startswith(("require", "contains")),
                 )
             )
             for value, old in belief.items():
                 mass, word_mass = heard.get(value, 0.0), worded.get(value, 0.0)
-                anything, served = value == DONTCARE, len(postings.get(value, ()))
+                anything, served = value == DONTCARE, self._served(slot, value)
+                is_plain = not way and is_value(value)
                 rows += astuple(
                     ValueColumns(
                         mass=mass,
@@ -157,18 +167,20 @@ class Encoder:
                         share_of_slot=mass and mass / total,
                         word_mass=word_mass,
                         word_mass_root=word_mass**0.25,
-                        in_best=mass and Act("inform", slot, value) in best,
+                        in_best=mass
+                        and (Act("inform", slot, value) in best if is_plain else mass >= top),
                         denied=denied.get((slot, value), 0.0) if denied else 0.0,
                         confirmed=confirmed.get((slot, value), 0.0) if confirmed else 0.0,
                         dontcare=anything,
                         slotless_dontcare=shrug if anything and slot == context.topic else 0.0,
                         new=not old,
-                        length=min(len(value), 20) / 10,
+                        length=min(len(value), 20) / 10 if is_plain else 1.0,
                         strongest_in_words=word_mass and word_mass == max(worded.values()),
                         served=served > 0,
-                        served_share=(served / catalogue.size) ** 0.5,
+                        served_share=served**0.5,
                         on_offer=value == state.venue,
                         offered=slot == NAME and value in state.offered,
+                        is_set=not (way or is_plain),
                     )
                 )
                 rows += mentioned.get(value, _UNMENTIONED) if mentioned else _UNMENTIONED
@@ -177,6 +189,17 @@ class Encoder:
                 rows += (old, first_row, turn_row)
             first_row += len(belief)
         return rows
+
+    def _share_served(self, facet: str, candidate: str) -> float:
+        """A budget that nothing meets is likelier to be misheard, as is a food that none serves."""
+        catalogue, condition = self._domain.catalogue, condition_of(facet, candidate)
+        if candidate == DONTCARE:
+            return 0.0
+        if condition.is_plain:
+            return len(catalogue.postings(facet).get(candidate, ())) / catalogue.size
+        if condition.kind in (*WORD_KINDS, *ORDERS, *GRADES):  # Too slow to count, or all.
+            return 1.0
+        return catalogue.meeting(condition).bit_count() / catalogue.size
 
     def _request_rows(
         self,
@@ -219,12 +242,18 @@ def _candidate_requests(state: SearchState, evidence: Evidence) -> dict[str, flo
 
 
 def _mentions(system: Acts, goals: Goals) -> dict[str, dict[str, list[float]]]:
-    """For each slot, how the system just named each value, and under "" any of them."""
+    """For each facet, how the system just named each candidate, and under "" any of them."""
     mentions: dict[str, dict[str, list[float]]] = {}
     for act in system:
-        way = _WAYS.get(act.kind)
-        if way is not None and act.slot in goals:
-            of_slot = mentions.setdefault(act.slot, {})
-            for key in ("", act.value):
-                of_slot.setdefault(key, list(_UNMENTIONED))[way] = 1.0
+        kind, facet, candidate = act.kind, act.slot, act.value
+        if kind not in _WAYS:
+            kind, wish = PARTS.get(kind, ("", ""))
+            if kind not in _WAYS:
+                continue
+            condition = Condition(wish, act.slot, (act.value,) if act.value else ())
+            facet, candidate = facet_of(condition), candidate_of(condition)
+        if facet in goals:
+            of_facet = mentions.setdefault(facet, {})
+            for key in ("", candidate):
+                of_facet.setdefault(key, list(_UNMENTIONED))[_WAYS[kind]] = 1.0
     return mentions

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dialogue_core.domain import Domain
+from dialogue_core.facets import is_slot
 from dialogue_core.state import METHODS, SearchState
 from policies.common.arrays import Floats
 from policies.common.evidence import Evidence
 from policies.trackers.columns import TrackerLayout
+from policies.trackers.focus import focus
 from policies.trackers.inputs import Encoder
 from policies.trackers.network import MEMORY
 
@@ -25,6 +27,7 @@ class LearnedTracker:
     ) -> None:
         self._encoder = Encoder(domain, known)
         self._network = network
+        self._knows_conditions = "slot.is_bound" in known.values
 
     def __call__(self, states: Sequence[SearchState], batch: Sequence[Evidence]) -> None:
         inputs = self._encoder.encode(states, batch)
@@ -49,7 +52,11 @@ class LearnedTracker:
             state.memory = {_TURN: memory[position * MEMORY : (position + 1) * MEMORY]}
             for slot, values in inputs.goals[position].items():
                 end = start + MEMORY * len(values)
-                belief, kept = _pruned(dict(zip(values, beliefs, strict=False)), memory[start:end])
+                belief = dict(zip(values, beliefs, strict=False))
+                if not (self._knows_conditions or is_slot(slot)):  # It would take them for values.
+                    focused = focus(values, batch[position].informed.get(slot, {}))
+                    belief = {candidate: focused.get(candidate, 0.0) for candidate in values}
+                belief, kept = _pruned(belief, memory[start:end])
                 if belief:
                     state.goals[slot], state.memory[slot] = belief, kept
                 start = end

@@ -11,6 +11,7 @@ from dialogue_core.acts import Acts, Heard
 from dialogue_core.domain import Domain
 from dialogue_core.state import METHODS, SearchState
 from policies.common.evidence import gather
+from policies.default.revisions import with_conditions
 from policies.trackers.inputs import Encoder
 from policies.trackers.network import MEMORY, TrackerNetwork
 
@@ -24,6 +25,7 @@ class LabelledTurn(Struct):
     system: Acts
     heard: Heard
     goals: dict[str, str]
+    """The true candidate of each facet."""
     method: str
     requested: list[str]
 
@@ -69,12 +71,17 @@ def prepare(
         for state, turn in zip(states, turns, strict=True):
             state.turn, state.system = number + 1, turn.system
             state.note_system_acts(domain)
-        batch = [gather(turn.system, turn.heard) for turn in turns]
+        batch = [
+            with_conditions(domain.catalogue, state, gather(turn.system, turn.heard))
+            for state, turn in zip(states, turns, strict=True)
+        ]
         inputs = encoder.encode(states, batch)
-        for state, goals, requested in zip(states, inputs.goals, inputs.requested, strict=True):
+        for state, turn, goals, requested in zip(
+            states, turns, inputs.goals, inputs.requested, strict=True
+        ):
             # Serving keeps only beliefs above 0, and 0 marks a value as new.
             state.goals = {slot: dict.fromkeys(belief, 1.0) for slot, belief in goals.items()}
-            state.requested = requested
+            state.requested, state.constraints = requested, turn.goals
 
         values = [
             (i, slot, value)

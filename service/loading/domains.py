@@ -29,8 +29,7 @@ class ServedDomain:
         self.signatures = self.read_signatures()
         self.domain = load_domain(folder)
         self.listener, self.presenter = in_english(self.domain)
-        for slot in self.domain.informable:  # Or the first turn would index it while others wait.
-            self.domain.knows(slot, "")
+        self.domain.build_indexes()
 
     def read_signatures(self) -> list[Signature]:
         return [signature(self.folder / name) for name in (DESCRIPTION_FILE, CATALOGUE_FILE)]

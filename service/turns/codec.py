@@ -10,19 +10,13 @@ from dialogue_core.formats import Format, NewerFormatError
 from dialogue_engine.problems import ProblemType
 from service.http.problems import RefusalError
 from service.stores.base import STAMP_BYTES
+from service.turns import format_1
 from service.turns.session import Session
 
 _CHECKED_FROM = 5
 
 
-def _nest_search(session: list[Any]) -> list[Any]:
-    """Format 1 had one search, with its domain and that domain's revision beside it."""
-    domain, revision, asked_for, policy, digest, (turn, *search), *rest = session
-    conversation = [domain, turn, {domain: [turn, revision, *search]}, None]
-    return [asked_for, policy, digest, conversation, *rest]
-
-
-FORMAT = Format[list[Any]](_nest_search)
+FORMAT = Format[list[Any]](format_1.upgrade)
 
 _encoder = msgspec.msgpack.Encoder()
 _decoder = msgspec.msgpack.Decoder(Session)
@@ -45,7 +39,7 @@ def decode(stored: bytes) -> Session:
         return msgspec.convert(FORMAT.upgrade(msgspec.msgpack.decode(content), stored[0]), Session)
     except NewerFormatError as error:
         raise RefusalError(ProblemType.NEWER_SESSION, f"this session is kept: {error}") from None
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, LookupError):
         raise _corrupt() from None
 
 

@@ -81,7 +81,8 @@ class Worker:
         session = Session(asked_for=policy or DEFAULT_POLICY)
         served, agent = await self._cast(_choose(session, domain, policy, self._domains.first))
         session.use_policy(agent.label, agent.digest)
-        session.display = served.presenter.display(session.conversation.enter(served.domain))
+        session.conversation.enter(served.domain)
+        session.display = served.presenter.greeting()
         write = Write(session_id, b"", encode(session), self._ttl)
         await self._guard.aside(lambda: self._store.commit([write]))
         return session.reply(session_id)
@@ -163,7 +164,9 @@ class Worker:
             session.remember(job.key, job.body)
             reply = session.reply(job.session_id)
             if job.explain:
-                reply = explain(reply, agent.manager, turns.searches, position)
+                reply = explain(
+                    reply, agent.manager, served.presenter.speaker, turns.searches, position
+                )
             if exploration:
                 job.decision = pack(turns.searches.decisions, position)
             taken.append((turn, reply, Write(job.session_id, turn.stamp, encode(session), ttl)))

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from dialogue_core.acts import DONTCARE, NAME, Act, Acts
+from dialogue_core.acts import BARE_SYSTEM_KINDS, DONTCARE, EXCEPTION, MISSING, NAME, Act, Acts
 from dialogue_core.domain import Domain
 from dialogue_engine.utterance import ANYTHING, SlotValue, Utterance
 from simulator_client.users.agenda import Agenda
@@ -10,6 +10,11 @@ from simulator_client.users.goals import Goal
 from simulator_client.users.habits import Habits
 from simulator_client.users.prompt import Prompt, read_prompt
 
+# PyDial's user takes no notice of the acts that DSTC2 lacks.
+_KNOWN = frozenset({
+    *BARE_SYSTEM_KINDS, "offer", "inform", "request", "expl-conf", "impl-conf", "select",
+    "canthelp", EXCEPTION, MISSING,
+})  # fmt: skip
 _ABSORBING = ("inform", "negate", "affirm", "hello")
 
 
@@ -37,6 +42,7 @@ class User:
         return [slot for slot in self.goal.requests if slot not in self.facts]
 
     def respond(self, system: Acts) -> Utterance:
+        system = tuple(act for act in system if act.kind in _KNOWN)
         heard = set(system)
         if heard == self._last_heard or not heard:
             self._patience -= 1

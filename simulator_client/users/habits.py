@@ -1,4 +1,4 @@
-"""How a simulated user tends to behave: PyDial's decision probabilities."""
+"""How a simulated user tends to behave: PyDial's decision probabilities, and a shopper's."""
 
 from collections.abc import Sequence
 from random import Random
@@ -42,6 +42,10 @@ class Habits(Struct, frozen=True):
     shrug: float = 0.2
     negate: float = 0.45
     deny: float = 0.4
+    browse: float = 0.25
+    """A shopper asks for a list."""
+    walk_out: float = 0.15
+    """A shopper leaves at a wrong offer or refusal, times the number of earlier ones."""
 
 
 _STANDARD: dict[str, Range] = {
@@ -66,6 +70,7 @@ _STANDARD: dict[str, Range] = {
 PROFILES: dict[str, dict[str, Range]] = {
     "default": {},
     "standard": _STANDARD,
+    "shopper": {"combine": (0.3, 0.9), "alternative": (0.05, 0.25), "change": (0.05, 0.25)},
     "unfriendly": _STANDARD
     | {
         "combine": (0.0, 0.4),

@@ -9,7 +9,7 @@ from tests.talking import CAFES, system
 
 def rows(**constraints):
     catalogue = CAFES.catalogue
-    return list(catalogue.each(catalogue.matching(constraints.items())))
+    return list(catalogue.each(catalogue.having_all(constraints.items())))
 
 
 def test_a_list_matches_any_of_its_values():
@@ -47,7 +47,7 @@ def test_the_index_agrees_with_a_scan(seed):
             for row in range(catalogue.size)
             if all(value in (*catalogue.columns[slot][row], "dontcare") for slot, value in wanted)
         ]
-        assert list(catalogue.each(catalogue.matching(wanted))) == scanned
+        assert list(catalogue.each(catalogue.having_all(wanted))) == scanned
 
 
 @pytest.mark.parametrize(

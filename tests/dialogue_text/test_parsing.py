@@ -150,10 +150,10 @@ def test_a_range_is_too_doubtful_to_act_on():
     assert scores(HOTELS, "more than 3 stars")["inform(stars=3)"] < 0.5
 
 
-def test_values_of_one_slot_compete():
-    assert scores(HOTELS, "north or south") == {
-        "inform(area=north)": 0.5,
-        "inform(area=south)": 0.5,
+def test_a_second_value_of_a_slot_joins_or_corrects_the_first():
+    assert scores(HOTELS, "north or south") == {"inform(area=north) inform(area=south)": 1}
+    assert scores(HOTELS, "a pool and a gym") == {
+        "require(amenities=gym) require(amenities=pool)": 1
     }
     corrected = scores(HOTELS, "north, no, south")
     assert corrected["inform(area=south)"] > 0.5 > corrected["inform(area=north)"]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import BARE_USER_KINDS, DONTCARE, NAME, THIS, Act
+from dialogue_core.acts import BARE_USER_KINDS, BROWSING_KINDS, DONTCARE, NAME, THIS, Act
 from dialogue_core.domain_folder import load_domain
 from dialogue_core.notation import to_json
 from dialogue_text.english import CUES
@@ -83,5 +83,5 @@ def test_an_offer_states_the_name_and_every_value(domain, data):
 
 
 def test_the_cue_file_names_only_cues_that_exist():
-    known = {*vars(Cue).values(), *BARE_USER_KINDS}
+    known = {*vars(Cue).values(), *BARE_USER_KINDS, *BROWSING_KINDS}
     assert known >= {*CUES.anywhere, *CUES.alone}

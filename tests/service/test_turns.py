@@ -113,7 +113,7 @@ def test_options_still_match_something(http, session):
     ((_, slot),) = reply["acts"][-1]["slots"]
     assert reply["matches"]["count"] == CATALOGUE.having("food", "italian").bit_count()
     assert reply["options"]
-    assert all(CATALOGUE.matching([("food", "italian"), (slot, v)]) for v in reply["options"])
+    assert all(CATALOGUE.having_all([("food", "italian"), (slot, v)]) for v in reply["options"])
 
 
 def test_an_unknown_value_is_a_constraint_that_nothing_meets(http, session):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from askback.experiments.benchmark import HEADLINE, PYDIAL_FIGURES
 from askback.public_data import real_domain
 from dialogue_core.domain_folder import load_domain
+from policies.common.decisions import REFLEX
 from simulator_client.environments import ENVIRONMENTS
 from simulator_client.runner import REWARD_SCALE, LocalPartner, collect_steps, play
 from simulator_client.simulation import Simulation
@@ -43,7 +44,7 @@ def test_the_rewards_of_an_episodes_steps_add_up_to_its_own():
     waves = play(episodes, LocalPartner(shipped("default").manager(simulation.domain)))
     steps = collect_steps(episodes, waves)
     totals = np.diff(steps.rewards.cumsum(dtype=float)[steps.last], prepend=0) * REWARD_SCALE
-    for episode, total in zip(episodes, totals, strict=True):
+    for episode, total, first in zip(episodes, totals, waves[0].decisions.actions, strict=True):
         # A reflex before the first decision costs a turn that no decision is blamed for.
-        blameless = episode.exchanges[0].reply[0].kind == "welcomemsg"
+        blameless = first == REFLEX
         assert total == pytest.approx(episode.outcome.reward + blameless, abs=1e-3)

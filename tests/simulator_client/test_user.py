@@ -105,7 +105,7 @@ def test_goals_are_distributed_as_pydials(data):
     domain, random = real_domain(data, "CamRestaurants"), Random(0)
     maker = GoalMaker(domain, 3, 0, 0)
     goals = [maker.draw(random) for _ in range(4000)]
-    assert {domain.catalogue.matching(g.constraints.items()).bit_count() for g in goals} == {2, 3}
+    assert {domain.catalogue.having_all(g.constraints.items()).bit_count() for g in goals} == {2, 3}
     indifferent = Counter(list(goal.constraints.values()).count("dontcare") for goal in goals)
     requests = Counter(len(goal.requests) for goal in goals)
     assert [indifferent[n] / 40 for n in range(3)] == pytest.approx([36, 51, 12], abs=3.5)

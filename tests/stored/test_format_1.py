@@ -48,8 +48,9 @@ def http(request, tmp_path_factory):
 def test_a_session_reads_as_it_did_and_still_knows_a_retry(http, name):
     request, before = SESSIONS[name].values()
     now = read(http, name)
-    assert now | {"reply": None} == before | {"reply": None}
-    assert before["reply"].items() <= now["reply"].items()
+    for field, value in before.items():  # A later release may add fields.
+        is_nested = isinstance(value, dict)
+        assert value.items() <= now[field].items() if is_nested else value == now[field]
     if request:
         assert post(http, name, request, key=f"key-{request['turn']}").json() == now["reply"]
 

@@ -59,7 +59,7 @@ class FullBelief(FeatureSet):
 
         surest_first = tuple(situation.constraints.items())
         for depth in _SUMMARY_DEPTHS:
-            matches = self.actions.search.matches(surest_first[:depth])
+            matches = self.actions.search(surest_first[:depth])
             count = matches.count
             row += (count == 0, count == 1, 2 <= count <= 4, count > 4, matches.discriminable)
         return row

@@ -1,9 +1,10 @@
 """PyDial's summary actions, plus `repeat`: 15 on CamRestaurants."""
 
 from dialogue_core.acts import ANYTHING_ELSE, DONTCARE, GOODBYE, NAME, SAY_AGAIN
+from dialogue_core.catalogue.identity import locate
 from policies.common.action_set import MOST_STATED, ActionSet, Move, Response, saying
 from policies.common.evidence import Evidence
-from policies.common.situation import NO_LEADERS, Situation, locate
+from policies.common.situation import NO_LEADERS, Situation
 
 
 def acknowledged(evidence: Evidence) -> bool:
@@ -55,7 +56,7 @@ class SummaryActions(ActionSet):
 
     def inform(self, situation: Situation) -> Response:
         if not situation.matches.rows:
-            return self.canthelp(situation.constraints)
+            return self.canthelp(situation.conditions())
         return self._offer(situation, self.pick(situation, situation.matches.rows))
 
     def inform_byname(self, situation: Situation) -> Response:
@@ -63,7 +64,7 @@ class SummaryActions(ActionSet):
         if name := self.named(situation):
             row = locate(self.catalogue, name, row, situation.constraints.items())
             if row < 0:
-                return self.canthelp({NAME: name})
+                return self.no_such_item(name)
         # Where PyDial draws at random, the turn number picks: a reply depends on the state alone.
         if row < 0:
             row = state.turn % self.catalogue.size

@@ -13,7 +13,7 @@ class AlgorithmOne(Rules):
     def list_moves(self) -> dict[str, Move]:
         requests = {name: move for name, move in self.slot_moves().items() if "request(" in name}
         return {
-            "canthelp": lambda situation: self.canthelp(situation.constraints),
+            "canthelp": lambda situation: self.canthelp(situation.conditions()),
             "offer": self._offer,
         } | requests
 

@@ -78,6 +78,6 @@ class CompositeActions(ActionSet):
 
     def _canthelp(self, slot: str, situation: Situation) -> Response:
         """Lead with the chosen slot, and add what it takes to make the statement true."""
-        lead = {slot: situation.constraints[slot]}
-        others = {name: value for name, value in situation.constraints.items() if name != slot}
-        return self.canthelp(lead | self.culprits(others | lead))
+        lead = situation.matches.conditions[slot]
+        others = [condition for condition in situation.conditions() if condition != lead]
+        return self.canthelp(dict.fromkeys([lead, *self.culprits([*others, lead])]))

@@ -43,7 +43,9 @@ def test_its_manners_hold_in_any_domain(environment, seed):
         asked = set()
         for exchange in episode.exchanges:
             heard = [act for guess in exchange.heard.nbest for act in guess.acts]
-            asked |= {act.slot for act in heard if act.kind in ("request", "confirm")}
+            asked |= {
+                act.slot for act in heard if act.kind in ("request", "confirm", "inform", "deny")
+            }
             stated = {act.slot for act in exchange.reply if act.kind == "inform"}
             assert len(stated & set(domain.search)) <= 5
             assert stated - set(domain.search) <= asked
@@ -165,7 +167,7 @@ def test_alternatives_reach_every_match():
     domain = load_domain()
     talk = Talk("default", domain)
     talk("inform(area=centre) inform(food=dontcare) inform(pricerange=dontcare)", typed=True)
-    matches, offered = domain.catalogue.having("area", "centre").bit_count(), set()
+    matches, offered = domain.catalogue.having("area", "centre").bit_count(), {talk.state.row}
     for _ in range(matches + 12):
         talk("reqalts()", typed=True)
         offered.add(talk.state.row)

@@ -1,0 +1,48 @@
+"""When nothing matches: which wishes are to blame, and which item comes closest."""
+
+from dialogue_core.acts import BOUNDS, CLOSEST, FACTS, NAME, UPPER_BOUNDS, WORD_KINDS, Act
+from dialogue_core.catalogue import Catalogue, Rows
+from dialogue_core.query import Condition
+from policies.common.action_set import MOST_STATED, ActionSet, Response
+from policies.common.situation import Situation
+
+
+def refuse(actions: ActionSet, situation: Situation) -> Response:
+    catalogue, conditions = actions.catalogue, situation.conditions()
+    blamed = actions.culprits(conditions[::-1])
+    refusal = actions.canthelp(blamed)
+    if len(blamed) == 1 and blamed[0].kind not in BOUNDS:
+        return refusal  # Nothing comes close to what the catalogue has none of.
+    row = catalogue.first(closest_rows(catalogue, situation, catalogue.everything))
+    failed = (c for c in conditions if not catalogue.contains(catalogue.meeting(c), row))
+    slots = dict.fromkeys(c.slot for c in failed if c.kind not in WORD_KINDS and c.slot != NAME)
+    facts = [
+        Act(FACTS[CLOSEST], slot, value)
+        for slot in list(slots)[:MOST_STATED]
+        for value in actions.telling_values(situation, row, slot)
+    ]
+    if not facts:
+        return refusal
+    return Response((*refusal.acts, Act(CLOSEST, NAME, catalogue.names[row]), *facts), -1, (row,))
+
+
+def closest_rows(catalogue: Catalogue, situation: Situation, rows: Rows) -> Rows:
+    """Meet each condition that can still be met, and come as near as possible to the bounds."""
+    missed = []
+    for condition in sorted(situation.conditions(), key=_readiness_to_yield):
+        if meeting := rows & catalogue.meeting(condition):
+            rows = meeting
+        else:
+            missed.append(condition)
+    for condition in missed:
+        if condition.kind in BOUNDS:
+            is_upper = condition.kind in UPPER_BOUNDS
+            rows = catalogue.sorted(condition.slot).ends(is_upper).extreme(rows, not is_upper)
+        else:
+            rows = rows & catalogue.stating(condition.slot) or rows
+    return catalogue.best(rows, situation.matches.query.order)
+
+
+def _readiness_to_yield(condition: Condition) -> int:
+    """An exclusion may be an allergy, and a bound can be missed by a little."""
+    return 0 if condition.kind in ("deny", "lacks") else 2 if condition.kind in BOUNDS else 1
