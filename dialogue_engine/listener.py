@@ -1,6 +1,5 @@
 """From what a frontend sent to what the manager hears."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property, partial
 from random import Random
@@ -13,8 +12,9 @@ from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError
 from dialogue_core.state import SearchState
 from dialogue_engine.confusion import Confuser
-from dialogue_engine.request import AsrGuess, UserInput
-from dialogue_text.protocols import Alternatives, Analysis, Parser
+from dialogue_engine.request import UserInput
+from dialogue_engine.scores import asr_probabilities, slu_probabilities
+from dialogue_text.protocols import Analysis, Parser
 
 _NOISY_SCORES = (0.55, 0.25, 0.1)
 
@@ -59,11 +59,14 @@ class Listener:
         if (said := given.get("system_acts")) is not None:
             read.system_acts = self._reader.system_acts(said)
         if nbest is not None:
-            read.slu = self._reader.nbest([(g["acts"], g.get("score", 1.0)) for g in nbest])
+            scores = slu_probabilities([guess.get("score") for guess in nbest])
+            read.slu = self._reader.nbest(zip([g["acts"] for g in nbest], scores, strict=True))
         if text is not None:
             read.words = self._parser.analyse([(text, 1.0)], typed=True)
         elif asr:
-            read.words = self._parser.analyse(_alternatives(asr), typed=len(asr) == 1)
+            scores = asr_probabilities([guess.get("score") for guess in asr])
+            alternatives = list(zip([guess["text"] for guess in asr], scores, strict=True))
+            read.words = self._parser.analyse(alternatives, typed=False)
         if rate := given.get("noise"):
             read.mishear = partial(self._mishear, rate)
         return read
@@ -77,12 +80,3 @@ class Listener:
     @cached_property
     def _confuser(self) -> Confuser:
         return Confuser(self._domain)
-
-
-def _alternatives(asr: list[AsrGuess]) -> Alternatives:
-    scores = [guess.get("score", 1.0) for guess in asr]
-    if min(scores) < 0:
-        best = max(scores)
-        scores = [math.exp(score - best) for score in scores]
-    total = max(1.0, sum(scores))
-    return [(guess["text"], score / total) for guess, score in zip(asr, scores, strict=True)]

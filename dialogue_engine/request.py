@@ -6,6 +6,7 @@ from pydantic import AliasChoices, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from dialogue_core.acts import MAX_ACTS
+from dialogue_engine.scores import MAX_PROBABILITY
 
 MAX_HYPOTHESES = 32
 MAX_TEXT_LENGTH = 1000
@@ -37,16 +38,15 @@ class SluGuess(TypedDict):
     """An SLU hypothesis. Its acts are JSON, or short notation such as `inform(food=thai)`."""
 
     acts: Annotated[_Acts, Field(validation_alias=AliasChoices("acts", "slu-hyp"))]
-    # Real SLUs overshoot 1 by a rounding error.
-    score: NotRequired[Annotated[float, Field(ge=0, le=1.001, strict=True)]]
+    score: NotRequired[Annotated[float, Field(ge=0, le=MAX_PROBABILITY, strict=True)] | None]
 
 
 @with_config(STRICT)
 class AsrGuess(TypedDict):
-    """A recogniser's hypothesis. If any score of the list is negative, all are logarithms."""
+    """A recogniser's hypothesis, with its score as the recogniser gave it, if it gave one."""
 
     text: Annotated[_Text, Field(validation_alias=AliasChoices("text", "asr-hyp"))]
-    score: NotRequired[Annotated[float, Field(ge=-1e9, le=1.001, strict=True)]]
+    score: NotRequired[Annotated[float, Field(ge=-1e9, le=1e9, strict=True)] | None]
 
 
 @with_config(STRICT)

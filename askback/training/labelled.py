@@ -1,15 +1,17 @@
 """Labelled dialogues for the tracker: real calls, and simulated episodes labelled alike."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, cast
 
-from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis, blend
+from askback.evaluation.replay import as_request
+from dialogue_core.acts import DONTCARE, GREETING, THIS, Heard, Hypothesis
 from dialogue_core.domain import Domain
-from dialogue_text.parsing import TextParser
+from dialogue_core.state import SearchState
+from dialogue_engine.language import in_english
+from dialogue_engine.request import UserInput
 from policies.common.evidence import QUESTION, gather
 from policies.trackers.training import LabelledTurn
-from simulator_client.dstc.calls import Call
+from simulator_client.dstc.calls import Call, CallTurn
 from simulator_client.simulation import Episode
 
 Channel = Literal["slu", "slu+asr", "asr", "best slu", "transcript"]
@@ -19,27 +21,32 @@ Channel = Literal["slu", "slu+asr", "asr", "best slu", "transcript"]
 def label_calls(
     domain: Domain, calls: Iterable[Call], channel: Channel
 ) -> list[list[LabelledTurn]]:
-    reader, parser = ActReader(domain), TextParser(domain)
+    """Each turn is heard as it would be if a frontend posted it."""
+    listener, _ = in_english(domain)
     dialogues = []
     for call in calls:
         turns = []
         for turn in call.turns:
-            system, slu = reader.system_acts(turn.system), reader.nbest(turn.slu)
-            if channel == "slu":
-                heard = Heard(slu)
-            elif channel == "best slu":
-                heard = Heard([Hypothesis(guess.acts, 1.0) for guess in slu[:1]])
-            elif channel == "transcript":
-                heard = Heard(parser.parse([(turn.transcript, 1.0)], system), typed=True)
-            else:
-                words = parser.parse(turn.asr, system)
-                heard = Heard(words) if channel == "asr" else blend(slu, words)
+            given = listener.read(_as_posted(turn, channel))
+            system = given.system_acts or ()
+            heard = given.hear(SearchState(system=system))
             goals = {
                 slot: domain.find_value(slot, value) or value for slot, value in turn.goals.items()
             }
             turns.append(LabelledTurn(system, heard, goals, turn.method, turn.requested))
         dialogues.append(turns)
     return dialogues
+
+
+def _as_posted(turn: CallTurn, channel: Channel) -> UserInput:
+    request = as_request(turn, with_asr=channel in ("slu+asr", "asr"))
+    if channel == "best slu":
+        request["nbest"] = [{"acts": acts} for acts, _ in turn.slu[:1]]
+    elif channel == "asr":
+        request["nbest"] = None
+    elif channel == "transcript":
+        request |= {"nbest": None, "text": turn.transcript}
+    return cast(UserInput, request)
 
 
 def label_episode(episode: Episode) -> list[LabelledTurn]:

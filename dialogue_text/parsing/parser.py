@@ -18,10 +18,6 @@ from dialogue_text.parsing.terms import Term
 from dialogue_text.parsing.words import PAUSE, split, stem, stems
 from dialogue_text.protocols import Alternatives
 
-LONG_LIST = 5
-"""A recogniser's list this long was cut short. What it left out mostly rewords what it kept, so
-the listed alternatives share that probability."""
-
 _ALONE = {tuple(stems(text)): cue for cue, texts in CUES.alone.items() for text in texts}
 _FILLERS = frozenset({PAUSE, *map(stem, WORDS.fillers)})
 
@@ -32,8 +28,7 @@ class TextParser:
         self._context_of = lru_cache(maxsize=1024)(partial(context_of, SlotKinds(domain)))
 
     def analyse(self, alternatives: Alternatives, typed: bool) -> "_Analysis":
-        total = sum(p for _, p in alternatives) if len(alternatives) >= LONG_LIST else 1.0
-        scanned = [self._scan(text, p / total) for text, p in alternatives if p > 0]
+        scanned = [self._scan(text, p) for text, p in alternatives if p > 0]
         return _Analysis(scanned, partial(self._context_of, typed=typed))
 
     def parse(self, alternatives: Alternatives, system: Acts = ()) -> NBest:

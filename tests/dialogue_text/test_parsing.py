@@ -220,13 +220,6 @@ def test_a_recognisers_alternatives_add_up_by_meaning():
     assert [guess.score for guess in nbest] == pytest.approx([0.6, 0.3])
 
 
-def test_a_long_list_shares_out_the_probability_that_it_omits():
-    texts = ["north", "up north", "the north", "south", "um"]
-    nbest = TextParser(HOTELS).parse([(text, 0.02) for text in texts], ())
-    assert [guess.score for guess in nbest] == pytest.approx([0.6, 0.2])
-    assert TextParser(HOTELS).parse([(text, 0.0) for text in texts], ()) == []
-
-
 def test_a_recognisers_stray_word_is_not_a_constraint():
     nbest = TextParser(RESTAURANTS).parse([("klingon food", 0.6), ("thai food", 0.4)], ())
     assert [to_short(guess.acts) for guess in nbest] == ["inform(food=thai)"]
