@@ -55,6 +55,8 @@ class Episode:
         self.exchanges: list[Exchange] = []
         self.outcome: Outcome | None = None
         """Set once the dialogue is over."""
+        self.timed_out = False
+        """Whether the turn limit ended it, before anyone had said goodbye."""
         self._simulation = simulation
         self._random = random
         self._false_statements = 0
@@ -69,6 +71,7 @@ class Episode:
             return self._finish()
         said = self.user.respond(reply)  # At the limit, the user still hears the last reply.
         if len(self.exchanges) >= simulation.environment.max_turns:
+            self.timed_out = True
             return self._finish()
         return self._speak(said)
 
