@@ -1,17 +1,20 @@
 """Labelled dialogues for the tracker: real calls, and simulated episodes labelled alike."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, cast
 
+from askback.evaluation.replay import as_request
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import DONTCARE, THIS, Acts, Heard, Hypothesis, blend
+from dialogue_core.acts import DONTCARE, THIS, Acts, Heard, Hypothesis
 from dialogue_core.domain import Domain
+from dialogue_core.facets import is_slot
 from dialogue_core.state import SearchState
-from dialogue_text.parsing import TextParser
+from dialogue_engine.language import in_english
+from dialogue_engine.request import UserInput
 from policies.common.evidence import QUESTION, Evidence, gather
 from policies.default.revisions import with_conditions
 from policies.trackers.training import LabelledTurn
-from simulator_client.dstc.calls import Call
+from simulator_client.dstc.calls import Call, CallTurn
 from simulator_client.simulation import Episode
 
 Channel = Literal["slu", "slu+asr", "asr", "best slu", "transcript"]
@@ -21,27 +24,36 @@ Channel = Literal["slu", "slu+asr", "asr", "best slu", "transcript"]
 def label_calls(
     domain: Domain, calls: Iterable[Call], channel: Channel
 ) -> list[list[LabelledTurn]]:
-    reader, parser = ActReader(domain), TextParser(domain)
+    """Each turn is heard as it would be if a frontend posted it."""
+    (listener, _), reader = in_english(domain), ActReader(domain)
     dialogues = []
     for call in calls:
-        turns = []
+        turns, truth = [], SearchState()
         for turn in call.turns:
-            system, slu = reader.system_acts(turn.system), reader.nbest(turn.slu)
-            if channel == "slu":
-                heard = Heard(slu)
-            elif channel == "best slu":
-                heard = Heard([Hypothesis(guess.acts, 1.0) for guess in slu[:1]])
-            elif channel == "transcript":
-                heard = Heard(parser.parse([(turn.transcript, 1.0)], system), typed=True)
-            else:
-                words = parser.parse(turn.asr, system)
-                heard = Heard(words) if channel == "asr" else blend(slu, words)
+            given = listener.read(_as_posted(turn, channel))
+            system = given.system_acts or ()
+            heard = given.hear(SearchState(system=system))
             goals = {
                 slot: domain.find_value(slot, value) or value for slot, value in turn.goals.items()
             }
+            # The calls' labels have no exclusions, so those come from what was really said.
+            truth.system = system
+            _follow(domain, truth, reader.user_acts(turn.semantics))
+            goals |= {facet: c for facet, c in truth.constraints.items() if not is_slot(facet)}
             turns.append(LabelledTurn(system, heard, goals, turn.method, turn.requested))
         dialogues.append(turns)
     return dialogues
+
+
+def _as_posted(turn: CallTurn, channel: Channel) -> UserInput:
+    request = as_request(turn, with_asr=channel in ("slu+asr", "asr"))
+    if channel == "best slu":
+        request["nbest"] = [{"acts": acts} for acts, _ in turn.slu[:1]]
+    elif channel == "asr":
+        request["nbest"] = None
+    elif channel == "transcript":
+        request |= {"nbest": None, "text": turn.transcript}
+    return cast(UserInput, request)
 
 
 def label_episode(domain: Domain, episode: Episode) -> list[LabelledTurn]:
