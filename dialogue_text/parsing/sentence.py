@@ -37,7 +37,7 @@ class Sentence:
         self._negated_until = -1
 
     def read(self) -> Readings:
-        terms, out = self._terms, self._out
+        terms, out, is_checking = self._terms, self._out, False
         cues = {term.cue for term in terms}
         if not cues.isdisjoint(indifference.CUES):
             reader = indifference.Indifference(terms, self._context, self._valued, out)
@@ -47,8 +47,9 @@ class Sentence:
         for index, term in enumerate(terms):
             if read_term := _READERS.get(term.cue):
                 read_term(self, index, term)
+                is_checking |= self._mood == "checking"
         for act in self._compared:
-            is_check = self._mood == "checking" and act.kind in BOUNDS
+            is_check = is_checking and act.kind in BOUNDS
             out.add(replace(act, kind=about("confirm", act.kind)) if is_check else act)
         if Cue.SUGGEST in cues and out.informs:
             out.add(Act("reqalts"))

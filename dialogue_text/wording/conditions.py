@@ -1,5 +1,7 @@
 """How conditions and orders are put."""
 
+from collections.abc import Sequence
+
 from dialogue_core.acts import BOUNDS, GRADES, ORDERS, WORD_KINDS
 from dialogue_core.query import Condition
 from dialogue_core.spelling import NO, YES, fold
@@ -19,10 +21,8 @@ _KINDS = ("at-least", "above", "at-most", "below")
 
 
 def phrase(slot: SlotWording, condition: Condition) -> Phrase:
-    """Its place in a description of what is wanted. An order has none."""
+    """Its place in a description of what is wanted. Not for a bound or an order."""
     kind, values = condition.kind, condition.values
-    if kind in BOUNDS:
-        return _bound(slot, condition)
     if kind in WORD_KINDS:
         place = Place.WITH if kind == "contains" else Place.WITHOUT
         return place, f"{_quoted(values[0])} in the {slot.label}"
@@ -68,8 +68,13 @@ def limit(slot: SlotWording, bound: Condition) -> str:
     return _BOUNDS[style][_KINDS.index(bound.kind)].format(value)
 
 
-def _bound(slot: SlotWording, bound: Condition) -> Phrase:
-    text, value = limit(slot, bound), slot.value(bound.values[0])
+def bounded(slot: SlotWording, bounds: Sequence[Condition]) -> Phrase:
+    """A slot's one or two bounds."""
+    lower_first = sorted(bounds, key=lambda bound: _KINDS.index(bound.kind))
+    text = " and ".join(limit(slot, bound) for bound in lower_first)
+    values = [slot.value(bound.values[0]) for bound in lower_first]
+    if [bound.kind for bound in lower_first] == ["at-least", "at-most"]:
+        text = f"between {listed(values)}"
     if slot.form is not Form.NOUN:
         return Place.PREDICATE, f"{slot.verb} {text}"
     if slot.is_the_price:
@@ -78,8 +83,12 @@ def _bound(slot: SlotWording, bound: Condition) -> Phrase:
         return Place.AFTER_NOUN, text
     if slot.label == "year":
         return Place.AFTER_NOUN, f"from {text}"
-    if slot.about.type == "number" and (amount := slot.amount(value)):
-        return Place.WITH, text.replace(value, amount)
+    if (
+        text.endswith(values[-1])
+        and slot.about.type == "number"
+        and (amount := slot.amount(values[-1]))
+    ):
+        return Place.WITH, text.removesuffix(values[-1]) + amount
     return Place.PROPERTY, text
 
 

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
+from dialogue_core.acts import BOUNDS
 from dialogue_core.domain import Domain
 from dialogue_core.query import Condition, Query
 from dialogue_core.spelling import NO, YES, fold
@@ -31,9 +34,12 @@ class Describer:
     def wanted(self, wishes: Iterable[Condition]) -> str:
         """Without its article: "hotel in the north for under £100, cheapest first"."""
         query, parts = Query.of(wishes), _Parts()
-        for condition in sorted(_grouped(query.conditions), key=lambda c: self.slots[c.slot].rank):
-            slot = self.slots[condition.slot]
-            place, text = conditions.phrase(slot, condition)
+        for group in sorted(_grouped(query.conditions), key=lambda g: self.slots[g[0].slot].rank):
+            slot, values = self.slots[group[0].slot], sum((wish.values for wish in group), ())
+            if group[0].kind in BOUNDS:
+                place, text = conditions.bounded(slot, group)
+            else:
+                place, text = conditions.phrase(slot, replace(group[0], values=values))
             parts.setdefault(place, []).append(
                 f"{slot.label}: {text}" if place is Place.PROPERTY else text
             )
@@ -117,11 +123,11 @@ class Describer:
         return [f"is {description}", joined_predicates(predicates)]
 
 
-def _grouped(wishes: Iterable[Condition]) -> list[Condition]:
-    """A slot's exclusions are said together, and so are its required values."""
-    groups: dict[object, Condition] = {}
+def _grouped(wishes: Iterable[Condition]) -> list[list[Condition]]:
+    """A slot's bounds are said together, and so are its exclusions and its required values."""
+    groups: dict[object, list[Condition]] = {}
     for wish in wishes:
-        key = (wish.kind, wish.slot) if wish.kind in ("deny", "require") else wish
-        earlier = groups[key].values if key in groups else ()
-        groups[key] = Condition(wish.kind, wish.slot, earlier + wish.values)
+        kind = "bound" if wish.kind in BOUNDS else wish.kind
+        key = (kind, wish.slot) if kind in ("bound", "deny", "require") else wish
+        groups.setdefault(key, []).append(wish)
     return list(groups.values())

@@ -9,7 +9,7 @@ from dialogue_core.catalogue import Rows
 from dialogue_core.catalogue.identity import locate
 from dialogue_core.domain import Domain
 from dialogue_core.facets import condition_of
-from dialogue_core.query import acts_about, conditions_in
+from dialogue_core.query import acts_about
 from dialogue_core.state import SearchState
 from policies.common.action_set import MOST_STATED, ActionSet, Move, Response, saying
 from policies.common.evidence import Evidence
@@ -129,15 +129,7 @@ class RichActions(ActionSet):
         if evidence.informed and not situation.matches.is_plain:
             return self._offer_row(situation, row, list(wished))
         mentioned = [s for s in evidence.informed if s in wished or s in self.domain.search]
-        response = tell(self, situation, row, mentioned, questions(situation))
-        if evidence.heard.typed or evidence.beyond_dstc:
-            checks = conditions_in(evidence.best_acts(), "confirm")
-            if checks and all(self.catalogue.columns[check.slot][row] for check in checks):
-                holds = [self.catalogue.contains(self.catalogue.meeting(c), row) for c in checks]
-                if all(holds) or len({check.slot for check in checks}) == 1:
-                    verdict = Act("affirm" if all(holds) else "negate")
-                    return replace(response, acts=(*response.acts, verdict))
-        return response
+        return tell(self, situation, row, mentioned, questions(situation))
 
     def restate(self, situation: Situation, probing: bool = False) -> Response:
         """Describe the item again, with any answers, so that the user can object to it."""

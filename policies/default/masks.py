@@ -70,7 +70,9 @@ class ActionMask:
         waiting = any(replies) and (
             obligations.question
             or obligations.another_item
+            or obligations.superlative
             or (obligations.revision and not found)
+            or (obligations.revision and situation.suits and not situation.matches.is_plain)
             or named_item(situation)[1] >= CLEAR
             or list_wish(situation) >= CLEAR
         )
@@ -163,7 +165,7 @@ class ActionMask:
 def _is_restless(situation: Situation) -> bool:
     """Whether the user may want another item, or wanted one and has only had a question since."""
     heard, said = situation.evidence.kinds, situation.evidence.context.kinds
-    if "reqalts" in heard or "reqmore" in heard or "deny" in heard:
+    if "reqalts" in heard or "reqmore" in heard or 0 < heard.get("deny", 0.0) < CLEAR:
         return True
     if "offer" in said or "canthelp" in said or LISTED in said:
         return "negate" in heard

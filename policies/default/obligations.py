@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from dialogue_core.acts import DONTCARE, LISTED, NAME
+from dialogue_core.acts import COMPARATIVES, DONTCARE, LISTED, NAME, ORDERS
 from dialogue_core.domain import Domain
 from policies.common.situation import Situation
 
@@ -21,6 +21,8 @@ class Obligations(Struct, frozen=True, gc=False):
     unknown_value: bool
     another_item: bool
     """The item under discussion is turned down, or has a value that is."""
+    superlative: bool
+    """Typed "the cheapest" or "cheaper", which asks for an item as a question does."""
     closing: bool
     """Typed thanks or "OK" for the item, and nothing more."""
 
@@ -49,6 +51,7 @@ def read_obligations(domain: Domain, situation: Situation) -> Obligations:
         revising >= CLEAR or unknown_value,
         unknown_value,
         row >= 0 and turned_down,
+        evidence.heard.typed and any(mass(kind, 0.0) >= CLEAR for kind in (*ORDERS, *COMPARATIVES)),
         row >= 0 and closing and evidence.heard.typed,
     )
 

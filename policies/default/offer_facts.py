@@ -1,8 +1,8 @@
 """Which facts an offer states. A user can object only to what is said, and five slots is enough."""
 
-from dialogue_core.acts import DONTCARE, MISSING, Acts
-from dialogue_core.catalogue import Cell
-from dialogue_core.query import acts_about
+from dialogue_core.acts import DONTCARE, MISSING, NAME, Act, Acts
+from dialogue_core.catalogue import Catalogue, Cell
+from dialogue_core.query import acts_about, conditions_in
 from policies.common.action_set import MOST_STATED, ActionSet, Response
 from policies.common.situation import Situation
 from policies.default.obligations import questions
@@ -55,8 +55,21 @@ def tell(
     if room and response.acts[0] in situation.state.system and _is_said_again(situation, response):
         # Users lose patience with the very same words.
         varied = _vary(actions, situation, row, stated[:room], asked)
-        return actions.describe(situation, row, varied, asked)
+        response = actions.describe(situation, row, varied, asked)
+    if situation.evidence.heard.typed or situation.evidence.beyond_dstc:
+        return Response(response.acts + _verdict(actions.catalogue, situation, row), row)
     return response
+
+
+def _verdict(catalogue: Catalogue, situation: Situation, row: int) -> Acts:
+    """Yes or no to "is it…?", unless one word would mislead."""
+    checks = conditions_in(situation.evidence.best_acts(), "confirm")
+    is_about_it = row == situation.row or NAME in situation.evidence.informed
+    if not (checks and is_about_it and all(catalogue.columns[c.slot][row] for c in checks)):
+        return ()
+    if all(catalogue.contains(catalogue.meeting(check), row) for check in checks):
+        return (Act("affirm"),)
+    return (Act("negate"),) if len({check.slot for check in checks}) == 1 else ()
 
 
 def introduce(actions: ActionSet, situation: Situation, row: int) -> Response:

@@ -132,7 +132,7 @@ def _options(actions: ActionSet, situation: Situation, slot: str) -> Response:
         return refuse(actions, situation)
     if not (slot and (acts := browsing.available(actions, situation, slot))):
         return _unresolved((Act("options", slot),))
-    asks = acts[0].kind == "available" and slot in actions.domain.informable
+    asks = acts[0].kind == "available" and len(acts) > 1 and slot in actions.domain.informable
     return Response((*acts, Act("request", slot)) if asks else acts)
 
 
