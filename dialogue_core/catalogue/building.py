@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 from dialogue_core.acts import NAME
 from dialogue_core.catalogue.column import Column, Packed
@@ -12,8 +13,8 @@ from dialogue_core.spelling import fold
 Record = Mapping[str, str | Sequence[str] | None]
 """An item as `catalogue.jsonl` writes it."""
 
-_RECORDS_AT_ONCE = 4096
-_REMEMBERED_CELLS = 50_000
+_RECORDS_AT_ONCE = 256
+_REMEMBERED_CELLS = 20_000
 
 
 def build_columns(slots: Mapping[str, Slot], records: Iterable[Record]) -> dict[str, Column]:
@@ -39,32 +40,35 @@ def _check(record: Record, number: int, slots: Mapping[str, Slot]) -> None:
         raise InputError(f"item {number} of the catalogue: {unknown('slot', stray, slots)}")
 
 
-class _ColumnBuilder:
-    """Equal cells share one object. Outside details, so do values that differ only in case."""
+class _ColumnBuilder(dict[Packed | None, Packed]):
+    """Maps a cell as it is written to the one object that stands for it.
+
+    Outside details, values that differ only in case share a spelling.
+    """
 
     def __init__(self, slot: Slot) -> None:
         self.cells: list[Packed] = []
         self.has_lists = False
         self._is_detail = slot.role == "detail"
         self._spellings = {fold(value): value for value in slot.values}
-        self._packed: dict[Packed | None, Packed] = {None: ()}
 
-    def add(self, written: list[str | Sequence[str] | None]) -> None:
-        cells = [cell if cell is None or isinstance(cell, str) else tuple(cell) for cell in written]
-        if len(self._packed) > _REMEMBERED_CELLS:  # Its cells seldom recur.
-            self._packed = {None: ()}
-        packed = self._packed
-        for cell in dict.fromkeys(cells):
-            if cell is not None and cell not in packed:
-                packed[cell] = self._pack(cell)
-        self.cells += map(packed.__getitem__, cells)
+    def add(self, written: list[Any]) -> None:
+        if list in set(map(type, written)):
+            written = [tuple(cell) if type(cell) is list else cell for cell in written]
+        if len(self) > _REMEMBERED_CELLS:  # Its cells seldom recur.
+            self.clear()
+        self.cells += map(self.__getitem__, written)
 
-    def _pack(self, cell: Packed) -> Packed:
+    def __missing__(self, cell: Packed | None) -> Packed:
+        packed: Packed = ()
         if isinstance(cell, str):
-            return self._spell(cell) if cell.strip() else ()
-        values = tuple(dict.fromkeys(self._spell(value) for value in cell if value.strip()))
-        self.has_lists |= len(values) > 1
-        return values[0] if len(values) == 1 else values
+            packed = self._spell(cell) if cell.strip() else ()
+        elif cell:
+            values = tuple(dict.fromkeys(self._spell(value) for value in cell if value.strip()))
+            self.has_lists |= len(values) > 1
+            packed = values[0] if len(values) == 1 else values
+        self[cell] = packed
+        return packed
 
     def _spell(self, value: str) -> str:
         return value if self._is_detail else self._spellings.setdefault(fold(value), value)
