@@ -62,15 +62,10 @@ class DialogueEnv(gymnasium.Env[Floats, np.int64]):
         self._episode.answer(acts)
         if not (outcome := self._episode.outcome):
             return self._listen(), -1.0, False, False, {"action_mask": self.action_masks()}
-        at_limit = outcome.turns >= self._simulation.environment.max_turns
+        truncated = self._episode.timed_out
         info = {"action_mask": self.action_masks(), "is_success": outcome.success}
-        return (
-            self._observation.copy(),
-            outcome.reward + outcome.turns - 1,
-            not at_limit,
-            at_limit,
-            info,
-        )
+        reward = outcome.reward + outcome.turns - 1
+        return self._observation.copy(), reward, not truncated, truncated, info
 
     def action_masks(self) -> Flags:
         """Which actions are allowed now, under the name that sb3-contrib looks for."""

@@ -31,6 +31,24 @@ def test_rewards_add_up_to_the_judges():
     assert successes > 0
 
 
+def test_only_a_dialogue_that_the_limit_cuts_off_is_truncated(tmp_path):
+    def play(max_turns):
+        path = tmp_path / f"{max_turns}.toml"
+        path.write_text(f"max_turns = {max_turns}")
+        environment = gymnasium.make(ENVIRONMENT, env=str(path))
+        _, info = environment.reset(seed=0)
+        turns, terminated, truncated = 0, False, False
+        while not (terminated or truncated):
+            _, _, terminated, truncated, info = environment.step(info["action_mask"].argmax())
+            turns += 1
+        return turns, terminated, truncated
+
+    length, *ending = play(200)
+    assert ending == [True, False]
+    assert play(length) == (length, True, False)
+    assert play(length - 1) == (length - 1, False, True)
+
+
 def test_the_manuals_example_learns_with_an_outside_library():
     manual = (ROOT / "docs" / "simulator.md").read_text()
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.S)
