@@ -1,9 +1,11 @@
 """One run of an experiment: train a policy, or take a ready one, and test it."""
 
 import hashlib
+import platform
 import time
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
 
@@ -11,6 +13,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from askback.experiments.fingerprints import code_digest, data_digest
 from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
 from askback.training.pretraining import train_on_focus
 from askback.training.rounds import Trainee
@@ -60,12 +63,21 @@ class Result(Struct):
 
 
 def run_key(run: Run, data: Path | None) -> str:
-    """Changes with whatever would change the result, short of the code."""
-    if run.system in (DEFAULT_POLICY, EAGER_TRACKED):
-        inputs: object = _default_model().digest
-    else:
-        inputs = run.train_dialogues and recipe_for(_parts(run)[1])
-    return hashlib.sha256(msgspec.json.encode([run, bool(data), inputs])).hexdigest()[:16]
+    """Changes with whatever would change the result: code, libraries, data and model."""
+    uses_model = run.system in (DEFAULT_POLICY, EAGER_TRACKED)
+    inputs = [
+        run,
+        code_digest(),
+        _library_versions(),
+        data and data_digest(data),
+        uses_model and _default_model().digest,
+    ]
+    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:16]
+
+
+@cache
+def _library_versions() -> list[str]:
+    return [platform.python_version(), *map(version, ("numpy", "torch"))]
 
 
 def perform(run: Run, data: Path | None) -> Result:
