@@ -2,6 +2,9 @@
 
 import { askForKey } from "./key.js";
 
+export const BAD_INPUT = [413, 422];
+export const LOST_SESSION = [404, 409, 410];
+
 const TIMEOUT_MILLISECONDS = 15000;
 
 let key = "";

@@ -3,7 +3,7 @@
 import { button, byId, element, fill, forScreenReaders } from "./dom.js";
 import { actsText, percent } from "./format.js";
 import { itemCard } from "./items.js";
-import { suggestions } from "./suggestions.js";
+import { START_OVER, suggestions } from "./suggestions.js";
 
 const STUCK_NOTICE = "This is not getting anywhere. A frontend could hand over to a person now.";
 
@@ -12,13 +12,16 @@ const input = byId("text");
 
 export class Chat {
   #domain;
+  #starters;
   #lastReply;
   #onSay;
   #onInspect;
+  #onStartOver;
 
-  constructor({ onSay, onInspect }) {
+  constructor({ onSay, onInspect, onStartOver }) {
     this.#onSay = onSay;
     this.#onInspect = onInspect;
+    this.#onStartOver = onStartOver;
     byId("composer").addEventListener("submit", (event) => {
       event.preventDefault();
       const text = input.value.trim();
@@ -28,11 +31,16 @@ export class Chat {
     });
   }
 
-  open(domain, greeting) {
+  open({ domain, greeting, starters, turns }) {
     this.#domain = domain;
+    this.#starters = starters;
     byId("about").textContent = domain.about || `${domain.name}: ${domain.items.toLocaleString("en")} items`;
     fill(messages, element("div.exchange"));
     this.addReply(greeting);
+    for (const { text, noise, reply } of turns) {
+      this.addMessage(text);
+      this.addReply(reply, noise);
+    }
   }
 
   addMessage(text) {
@@ -89,9 +97,11 @@ export class Chat {
       button("button.chip", text, (event) => {
         // The button is about to go. After a tap, though, focus would raise the phone's keyboard.
         if (event.pointerType !== "touch") input.focus();
-        this.#onSay(text);
+        // As a message, it could be misheard, or mean nothing to the policy.
+        if (text === START_OVER) this.#onStartOver();
+        else this.#onSay(text);
       });
-    fill(byId("suggestions"), suggestions(this.#domain, this.#lastReply).map(quickReply));
+    fill(byId("suggestions"), suggestions(this.#domain, this.#lastReply, this.#starters).map(quickReply));
     byId("send").disabled = byId("suggestions").inert = false;
     messages.scrollTop = messages.scrollHeight;
   }

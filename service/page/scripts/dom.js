@@ -17,7 +17,10 @@ export function fill(node, ...children) {
 
 export function button(selector, label, onClick) {
   const node = element(selector, label);
-  node.addEventListener("click", onClick);
+  node.addEventListener("click", (event) => {
+    // By a double click's second half, another button may have taken the first one's place.
+    if (event.detail < 2) onClick(event);
+  });
   return node;
 }
 

@@ -1,16 +1,17 @@
 // Joins the parts of the page.
 
+import { BAD_INPUT, LOST_SESSION } from "./api.js";
 import { Chat } from "./chat.js";
 import { Conversation } from "./conversation.js";
 import { byId } from "./dom.js";
 import { Inspector } from "./inspector.js";
 import { clearProblem, showProblem } from "./problems.js";
 import { chosenDomain, chosenNoise, chosenPolicy, onChoice, refreshPickers } from "./settings.js";
+import { recall, remember } from "./storage.js";
 
-const BAD_INPUT = [413, 422];
-const LOST_SESSION = [404, 409, 410];
+const NOT_RESUMED = "The earlier conversation has expired or moved on, so this is a new one.";
 
-const chat = new Chat({ onSay: say, onInspect: inspect });
+const chat = new Chat({ onSay: say, onInspect: inspect, onStartOver: restart });
 const inspector = new Inspector({ onInspect: inspect });
 
 let conversation;
@@ -31,39 +32,68 @@ function restart() {
       await refreshPickers();
       return Conversation.start(chosenDomain(), chosenPolicy());
     },
-    (started) => {
-      conversation = started;
-      chat.open(started.domain, started.greeting);
-      inspect(0, false);
-    },
+    open,
     (error) => showProblem(error.message, "Try again", restart),
   );
 }
 
-function say(text) {
-  chat.addMessage(text);
-  deliver(text, chosenNoise());
+function resume(saved) {
+  attempt(
+    async () => {
+      await refreshPickers(saved.domain.name, saved.policy);
+      const isServed = chosenDomain().name === saved.domain.name && chosenPolicy() === saved.policy;
+      const resumed = isServed && (await Conversation.resume(saved, chosenDomain()));
+      return resumed || Conversation.start(chosenDomain(), chosenPolicy());
+    },
+    (opened) => {
+      open(opened);
+      if (opened.greeting.session !== saved.greeting.session && saved.turns.length) showProblem(NOT_RESUMED);
+    },
+    (error) => showProblem(error.message, "Try again", () => resume(saved)),
+  );
 }
 
-function deliver(text, noise) {
+function open(opened) {
+  conversation = opened;
+  save();
+  chat.open(conversation);
+  inspect(conversation.turns.length, false);
+  if (conversation.pending) say(conversation.pending.text, conversation.pending.noise);
+}
+
+function say(text, noise = chosenNoise()) {
+  conversation.pending = { text, noise };
+  save();
+  chat.addMessage(text);
+  deliver();
+}
+
+function deliver() {
   attempt(
-    () => conversation.say(text, noise),
-    (reply) => {
+    () => conversation.sendPending(),
+    ({ reply, noise }) => {
+      save();
       chat.addReply(reply, noise);
       inspect(reply.turn, false);
     },
     ({ status, message }) => {
       if (BAD_INPUT.includes(status)) {
-        chat.takeBack(text);
+        chat.takeBack(conversation.pending.text);
+        conversation.pending = null;
+        save();
         showProblem(message);
       } else if (LOST_SESSION.includes(status)) {
         showProblem(message, "Start again", restart);
       } else {
         // The turn may have been applied, so only the very same turn may follow.
-        showProblem(message, "Try again", () => deliver(text, noise));
+        showProblem(message, "Try again", deliver);
       }
     },
   );
+}
+
+function save() {
+  remember("conversation", conversation);
 }
 
 function inspect(turn, moveFocus) {
@@ -74,4 +104,6 @@ function inspect(turn, moveFocus) {
 
 onChoice(restart);
 byId("restart").addEventListener("click", restart);
-restart();
+const saved = recall("conversation");
+if (saved) resume(saved);
+else restart();

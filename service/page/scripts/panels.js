@@ -60,14 +60,20 @@ function matches({ matches: { constraints, count, items }, item: offered }, doma
   const wishes = Object.entries(constraints).map(([slot, value]) =>
     element("div", element("dt", slotLabel(domain, slot)), element("dd", valueText(value))),
   );
-  const shown = items.slice(0, MOST_ITEMS);
   const isOffered = (item) => JSON.stringify(item) === JSON.stringify(offered);
+  const others = items.filter((item) => !isOffered(item));
+  const shown = (offered ? [offered, ...others] : others).slice(0, MOST_ITEMS);
+  // `items` are only the first few matches, and an offer may also be a near miss.
+  const meets = ([slot, value]) => [offered[slot]].flat().includes(value);
+  const mayMatch = () => count > items.length && Object.entries(constraints).every(meets);
+  const isNearMiss = Boolean(offered) && !items.some(isOffered) && !mayMatch();
+  const hidden = count - shown.length + Number(isNearMiss);
   const number = (amount) => amount.toLocaleString("en");
   return [
     element("p.count", element("strong", number(count)), ` of ${number(domain.items)}`),
     element("dl.tags", wishes),
     element("ul.items", shown.map((item) => itemRow(domain, item, isOffered(item)))),
-    count > shown.length && note(`and ${number(count - shown.length)} more`),
+    hidden > 0 && note(`and ${number(hidden)} more`),
   ];
 }
 

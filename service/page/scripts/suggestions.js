@@ -2,34 +2,25 @@
 
 import { slotLabel } from "./format.js";
 
-const MOST_STARTERS = 4;
+export const START_OVER = "Start over";
+
 const MOST_DETAILS = 2;
 
-const slotsWithRole = (domain, role) =>
-  Object.entries(domain.slots).filter(([, slot]) => slot.role === role);
-
-export function suggestions(domain, reply) {
+export function suggestions(domain, reply, starters) {
   const said = new Set(reply.acts.map(({ act }) => act));
-  if (reply.done) return ["Start over"];
+  if (reply.done) return [START_OVER];
   if (said.has("expl-conf") || said.has("confirm-domain")) return ["Yes", "No"];
   if (reply.options.length) return [...new Set([...reply.option_labels, "I don't mind"])];
-  if (said.has("welcomemsg")) return [...starters(domain), "Help"];
+  if (said.has("welcomemsg")) return [...starters, "Help"];
   if (reply.item) return [...questions(domain, reply), "Anything else?", "Thanks, goodbye"];
-  if (said.has("reqmore")) return ["Show me another", "Start over", "No, thanks"];
-  return [...waivers(domain, reply), "Help", "Start over"];
-}
-
-function starters(domain) {
-  return slotsWithRole(domain, "search")
-    .filter(([, { examples }]) => examples.length)
-    .slice(0, MOST_STARTERS)
-    .map(([, { label, examples }]) => `${label}: ${examples[0]}`);
+  if (said.has("reqmore")) return ["Show me another", START_OVER, "No, thanks"];
+  return [...waivers(domain, reply), "Help", START_OVER];
 }
 
 function questions(domain, { item, acts }) {
   const stated = acts.flatMap(({ slots }) => slots.map(([slot]) => slot));
-  return slotsWithRole(domain, "detail")
-    .filter(([name]) => Object.hasOwn(item, name) && !stated.includes(name))
+  return Object.entries(domain.slots)
+    .filter(([name, { role }]) => role === "detail" && Object.hasOwn(item, name) && !stated.includes(name))
     .slice(0, MOST_DETAILS)
     .map(([, { label }]) => `${label}?`);
 }

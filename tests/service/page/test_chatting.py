@@ -32,6 +32,55 @@ def test_every_starter_is_understood(visitor, domain):
         assert (act["act"], act["slots"][0][1]) == ("inform", starter.partition(": ")[2])
 
 
+def test_the_starters_answer_the_greetings_question(visitor):
+    visitor.choose("Domain", "tourist")
+    kinds = [f"kind of place: {kind}" for kind in ("restaurant", "pub", "coffee shop")]
+    expect(visitor.quick_replies).to_have_text([*kinds, "Help"])
+
+
+@pytest.mark.parametrize(
+    ("greeting", "starters"),
+    [
+        ("Polish or Korean tonight?", ["food: polish", "food: korean"]),
+        ("I know cafes and bars. Which?", ["kind of place: coffee shop", "kind of place: pub"]),
+        ("Hungry for food? ", ["food"] * 5),
+        ("I know good food. Which part of town?", ["area"] * 5),
+        ("Which area, and what food?", ["area", "food"]),
+    ],
+)
+def test_the_starters_follow_any_greeting(visitor, greeting, starters):
+    visitor.alter_replies("**/sessions", text=greeting)
+    visitor.choose("Domain", "tourist")
+    expect(visitor.quick_replies).to_have_count(len(starters) + 1)
+    expect(visitor.quick_replies).to_contain_text(starters)
+
+
+def test_a_double_click_sends_one_message(visitor):
+    mouse, place = visitor.page.mouse, visitor.quick_replies.first.bounding_box()
+    mouse.move(place["x"] + 20, place["y"] + 10)
+    visitor.reply_to(lambda: (mouse.down(), mouse.up()))
+    visitor.quick_replies.first.hover()  # The reply came between the two clicks.
+    mouse.down(click_count=2)
+    mouse.up(click_count=2)
+    expect(visitor.log.locator(".bubble.user")).to_have_count(1)
+    assert visitor.reply_to(visitor.quick_replies.first.click)["turn"] == 2
+
+
+def test_start_over_starts_over_under_every_policy(visitor):
+    picker = visitor.page.get_by_label("Policy").locator("option")
+    policies = picker.evaluate_all("options => options.map(option => option.value)")
+    assert len(policies) >= 3
+    visitor.alter_replies(done=True)
+    for policy in policies:
+        visitor.choose("Policy", policy)
+        visitor.say("thai food")
+        visitor.button("Start over").click()
+        expect(visitor.replies).to_have_count(1)
+        reply = visitor.wait().say("in the north")
+        assert reply["matches"]["constraints"] == {"area": "north"}
+        assert reply["policy"].startswith(policy)
+
+
 def test_a_constraint_that_matches_nothing_can_be_dropped(visitor):
     assert visitor.say("afghan food")["matches"]["count"] == 0
     assert visitor.reply_to(visitor.button("food: don't mind").click)["matches"]["count"] == 113

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -12,9 +13,7 @@ def test_the_panels_show_the_explanation(visitor):
 
     matches = visitor.panel("Matches")
     expect(matches).to_contain_text(f"{reply['matches']['count']} of 113")
-    expect(matches.get_by_role("listitem").first).to_contain_text(
-        reply["matches"]["items"][0]["name"]
-    )
+    expect(matches).to_contain_text(reply["matches"]["items"][0]["name"])
 
     decision = visitor.panel("Decision")
     expect(decision.locator(".bar")).to_have_count(len(reply["action_scores"]))
@@ -22,6 +21,19 @@ def test_the_panels_show_the_explanation(visitor):
     expect(decision.locator(".bar", has_text="chosen").locator("code")).to_have_text(
         reply["action"]
     )
+
+
+@pytest.mark.parametrize(("offered", "more"), [(0, 15), (6, 15), (12, 15), (None, 16)])
+def test_the_matches_begin_with_the_offered_item(visitor, offered, more):
+    items = [{"name": f"Inn {number}", "food": "thai"} for number in range(20)]
+    item = {"name": "Near miss", "food": "greek"} if offered is None else items[offered]
+    matches = {"constraints": {"food": "thai"}, "count": 20, "items": items[:8]}
+    visitor.alter_replies(item=item, matches=matches)
+    visitor.say("thai food")
+    rows = visitor.panel("Matches").get_by_role("listitem")
+    expect(rows.first).to_contain_text(f"{item['name']}offered")
+    expect(rows.filter(has_text="offered")).to_have_count(1)
+    expect(visitor.panel("Matches")).to_contain_text(f"and {more} more")
 
 
 def test_a_reflex_is_shown_apart_from_the_scores(visitor):

@@ -76,11 +76,12 @@ def test_the_key_is_asked_for_until_right_and_kept_only_in_memory(visit, url):
 
     page = visitor.page
     assert page.context.storage_state() == {"cookies": [], "origins": []}
-    assert page.evaluate("sessionStorage.length") == 0
+    assert KEY not in page.evaluate("JSON.stringify(sessionStorage)")
     expect(page.get_by_label("API key")).to_have_value("")
     assert not any(KEY in request.url for request in visitor.requests)
     page.reload()
     expect(dialog).to_be_visible()
+    expect(give_key(visitor, KEY).replies).to_have_count(2)
 
 
 def test_the_key_can_be_given_after_cancelling(visit, url):

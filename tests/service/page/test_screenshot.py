@@ -1,4 +1,4 @@
-"""`ASKBACK_SCREENSHOT=docs/page.png pytest tests/page/test_screenshot.py` redraws the README's."""
+"""`ASKBACK_SCREENSHOT=docs/page.png pytest tests/service/page -k laptop` redraws the README's."""
 
 import os
 from io import BytesIO

@@ -38,6 +38,10 @@ class Visitor:
         expect(self.page.get_by_role("button", name="Send", exact=True)).to_be_enabled()
         return self
 
+    def reload(self):
+        self.page.reload()
+        return self.wait()
+
     def choose(self, label, value):
         self.page.get_by_label(label, exact=True).select_option(value)
         self.wait()
@@ -56,13 +60,13 @@ class Visitor:
         self.wait()
         return exchange.value.json()
 
-    def alter_replies(self, **fields):
+    def alter_replies(self, url=TURN, **fields):
         """For what no particular model can be relied on to say."""
 
         def alter(route):
             route.fulfill(json=route.fetch().json() | fields)
 
-        self.page.route(TURN, alter)
+        self.page.route(url, alter)
 
     def scrolls_sideways(self):
         return self.page.evaluate(
