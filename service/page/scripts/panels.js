@@ -64,7 +64,7 @@ function matches({ matches: { constraints, count, items }, item: offered }, doma
   const others = items.filter((item) => !isOffered(item));
   const shown = (offered ? [offered, ...others] : others).slice(0, MOST_ITEMS);
   // `items` are only the first few matches, and an offer may also be a near miss.
-  const meets = ([slot, value]) => [offered[slot]].flat().includes(value);
+  const meets = ([slot, value]) => ["dontcare", offered[slot]].flat().includes(value);
   const mayMatch = () => count > items.length && Object.entries(constraints).every(meets);
   const isNearMiss = Boolean(offered) && !items.some(isOffered) && !mayMatch();
   const hidden = count - shown.length + Number(isNearMiss);
