@@ -1,6 +1,7 @@
 """Finds the public data sets that experiments use, by file name, anywhere under a folder."""
 
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 from dialogue_core.domain import Domain
@@ -10,7 +11,9 @@ from dialogue_core.importing.draft import import_domain
 
 DSTC2_CALLS = "dstc2_traindev*"
 
-DOMAIN_FILES = {
+TABLES = ("cheeses", "films", "laptops", "lego", "trails", "used_cars")
+DOMAIN_FILES: dict[str, tuple[str, ...]] = {
+    **{name: (f"{name}.csv",) for name in TABLES},
     "CamRestaurants": ("CamRestaurants-rules.json", "CamRestaurants-dbase.db"),
     "SFRestaurants": ("SFRestaurants-rules.json", "SFRestaurants-dbase.db"),
     "Laptops11": ("Laptops11-rules.json", "Laptops11-dbase.db"),
@@ -18,6 +21,7 @@ DOMAIN_FILES = {
     "DSTC3": ("ontology_dstc3.json", "dbase_dstc3.json"),
 }
 STAND_INS = {
+    **dict(zip(TABLES, cycle(("restaurants", "tourist")))),
     "CamRestaurants": "restaurants",
     "DSTC2": "restaurants",
     "SFRestaurants": "tourist",

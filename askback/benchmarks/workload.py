@@ -65,7 +65,7 @@ class Workload:
         ]
 
     def requests(self, kind: str = "nbest") -> Path:
-        return self._write(
+        return self.write(
             kind, [(f"/sessions/{name}/turn", body) for name, body in self.turns(kind)]
         )
 
@@ -74,7 +74,7 @@ class Workload:
         groups = [turns[i : i + BATCH_TURNS] for i in range(0, len(turns), BATCH_TURNS)]
         # Late in the list only a few long calls remain, and a batch would repeat their sessions.
         whole = [group for group in groups if len({t["session"] for t in group}) == BATCH_TURNS]
-        return self._write("batches", [("/turns", {"turns": group}) for group in whole])
+        return self.write("batches", [("/turns", {"turns": group}) for group in whole])
 
     def domain_folder(self, rows: int = 0) -> Path:
         """The domain, with its catalogue grown to `rows` by mixing the cells of real rows."""
@@ -85,7 +85,7 @@ class Workload:
         (folder / CATALOGUE_FILE).write_bytes(msgspec.json.Encoder().encode_lines(items))
         return folder
 
-    def _write(self, name: str, requests: list[tuple[str, Body]]) -> Path:
+    def write(self, name: str, requests: list[tuple[str, Body]]) -> Path:
         path = self.scratch / f"{name}.requests"
         path.write_bytes(
             b"".join(b"%b\t%b\n" % (p.encode(), msgspec.json.encode(b)) for p, b in requests)

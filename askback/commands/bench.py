@@ -15,7 +15,10 @@ from dialogue_core.errors import InputError, unknown
 def bench(
     parts: Annotated[
         list[str] | None,
-        Argument(help="throughput, latency, sessions, footprint, simulation, training, commands."),
+        Argument(
+            help="throughput, latency, sessions, footprint, catalogues, simulation, training "
+            "or commands. By default, all."
+        ),
     ] = None,
     data: DataOption = None,
     seconds: Annotated[int, Option(min=1, help="The length of each load.")] = 5,
@@ -25,7 +28,7 @@ def bench(
     """Measure speed, each figure beside its baseline. Serving needs wrk and redis-server."""
     import msgspec
 
-    from askback.benchmarks import offline, serving
+    from askback.benchmarks import catalogues, offline, serving
     from askback.benchmarks.rows import Row
     from askback.benchmarks.workload import Workload
 
@@ -33,7 +36,7 @@ def bench(
         benchmark.__name__: benchmark
         for benchmark in (
             *(serving.throughput, serving.latency, serving.sessions, serving.footprint),
-            *(offline.simulation, offline.training, offline.commands),
+            *(catalogues.catalogues, offline.simulation, offline.training, offline.commands),
         )
     }
     for part in parts or ():

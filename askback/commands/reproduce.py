@@ -12,7 +12,8 @@ from dialogue_core.errors import InputError, unknown
 
 def reproduce(
     paper: Annotated[
-        str | None, Argument(help="belief-state, deep-q, benchmark or ablation. By default, all.")
+        str | None,
+        Argument(help="belief-state, deep-q, benchmark, ablation or shopping. By default, all."),
     ] = None,
     data: DataOption = None,
     out: Annotated[Path, Option(metavar="DIR", help="Run it again to resume.")] = Path("results"),

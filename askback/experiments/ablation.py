@@ -1,9 +1,9 @@
 """What the default model's tracker, actions and learning each contribute."""
 
-from askback.experiments.benchmark import HEADLINE, headline
-from askback.experiments.runs import EAGER_TRACKED, FOCUS_DQN, Run
+from askback.experiments.benchmark import HEADLINE
+from askback.experiments.runs import EAGER_TRACKED, FOCUS_DQN, RANDOM_TRACKED, Run
 from askback.experiments.study import Study
-from askback.experiments.tables import Results, success_and_reward, table
+from askback.experiments.tables import Results, mean_of, success_and_reward, table
 
 _NOISIEST = ("CamRestaurants", "ser-45")
 _UNSEEN = tuple((domain, "pydial-3") for domain in ("DSTC3", "restaurants", "tourist"))
@@ -12,6 +12,7 @@ _SETTINGS = (*HEADLINE, _NOISIEST, *_UNSEEN)
 _SYSTEMS = {
     "handcrafted": ("focus", "summary", "rules"),
     "eager": ("focus", "rich", "rules"),
+    RANDOM_TRACKED: ("learned", "rich", "any allowed action"),
     EAGER_TRACKED: ("learned", "rich", "rules"),
     FOCUS_DQN: ("focus", "rich", "DQN"),
     "default": ("learned", "rich", "DQN"),
@@ -30,7 +31,7 @@ def _tables(results: Results) -> list[str]:
     rows = [
         [
             *parts,
-            headline(results, system),
+            mean_of(results, system, HEADLINE),
             *(success_and_reward(results.scores(system, s)) for s in (_NOISIEST, *_UNSEEN)),
         ]
         for system, parts in _SYSTEMS.items()

@@ -1,10 +1,8 @@
 """PyDial's benchmark: six environments in three domains, and noise fitted to real calls."""
 
-from statistics import fmean
-
 from askback.experiments.runs import FITTED, Run, Setting
 from askback.experiments.study import Study
-from askback.experiments.tables import Results, spread, success_and_reward, table
+from askback.experiments.tables import Results, mean_of, success_and_reward, table
 
 DOMAINS = ("CamRestaurants", "SFRestaurants", "Laptops11")
 HEADLINE: tuple[Setting, ...] = tuple((d, f"pydial-{n}") for d in DOMAINS for n in (1, 3, 5, 6))
@@ -46,13 +44,6 @@ def _runs(real: bool) -> list[Run]:
     ]
 
 
-def headline(results: Results, system: str) -> str:
-    """The mean of the twelve cells, seed by seed."""
-    by_seed = list(zip(*(results.scores(system, setting) for setting in HEADLINE), strict=True))
-    success = spread(fmean(s.success for s in cells) for cells in by_seed)
-    return f"{success} / {spread((fmean(s.reward for s in cells) for cells in by_seed), 2)}"
-
-
 def _tables(results: Results) -> list[str]:
     def cell(system: str, setting: Setting) -> str:
         scores = results.scores(system, setting)
@@ -68,7 +59,7 @@ def _tables(results: Results) -> list[str]:
         )
         for domain in DOMAINS
     ]
-    means = [headline(results, system) for system in _SYSTEMS]
+    means = [mean_of(results, system, HEADLINE) for system in _SYSTEMS]
     return [table("Mean of pydial-1, 3, 5 and 6 in the three domains", _SYSTEMS, [means]), *tables]
 
 

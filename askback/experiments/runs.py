@@ -18,7 +18,9 @@ from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
 from askback.training.pretraining import train_on_focus
 from askback.training.rounds import Trainee
 from dialogue_core.domain import Domain
+from policies.common.rules import Rules
 from policies.default.eager import Eager
+from policies.default.random_choice import RandomChoice
 from policies.learning.recipes import recipe_for
 from policies.manager import Manager
 from policies.models.folder import DEFAULT_POLICY, SHIPPED, ModelFolder
@@ -30,8 +32,9 @@ from simulator_client.simulation import Episode, Simulation
 
 FITTED = "fitted"
 """The environment whose noise is fitted to the DSTC2 training calls."""
-EAGER_TRACKED = "eager-tracked"
-"""The `eager` rules on the default model's tracker."""
+EAGER_TRACKED, RANDOM_TRACKED = "eager-tracked", "random-tracked"
+_TRACKED_RULES: dict[str, type[Rules]] = {EAGER_TRACKED: Eager, RANDOM_TRACKED: RandomChoice}
+"""Rules that are run on the default model's tracker."""
 FOCUS_DQN = "focus-dqn"
 """The default model's actions and policy recipe on the focus tracker."""
 
@@ -64,7 +67,7 @@ class Result(Struct):
 
 def run_key(run: Run, data: Path | None) -> str:
     """Changes with whatever would change the result: code, libraries, data and model."""
-    uses_model = run.system in (DEFAULT_POLICY, EAGER_TRACKED)
+    uses_model = run.system in (DEFAULT_POLICY, *_TRACKED_RULES)
     inputs = [
         run,
         code_digest(),
@@ -91,8 +94,8 @@ def perform(run: Run, data: Path | None) -> Result:
 
 
 def _manager(system: str, trained: Policy | None, domain: Domain) -> Manager:
-    if system == EAGER_TRACKED:
-        rules = Eager(domain)
+    if system in _TRACKED_RULES:
+        rules = _TRACKED_RULES[system](domain)
         return Manager(_default_model().tracker(domain), rules, rules)
     return (trained or load_policy(system, ModelFolder(SHIPPED))).manager(domain)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from askback.experiments import ablation, belief_state, benchmark, deep_q
+from askback.experiments import ablation, belief_state, benchmark, deep_q, shopping
 from askback.experiments.grid import run_grid
 from askback.experiments.runs import scaled
 from askback.experiments.tables import Results
@@ -17,6 +17,7 @@ STUDIES = {
     "deep-q": deep_q.STUDY,
     "benchmark": benchmark.STUDY,
     "ablation": ablation.STUDY,
+    "shopping": shopping.STUDY,
 }
 
 

@@ -50,3 +50,10 @@ def success_and_reward(
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = (header, ["---"] * len(header), *rows)
     return f"### {title}\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def mean_of(results: Results, system: str, settings: Sequence[Setting]) -> str:
+    """Success and reward over several settings, seed by seed."""
+    by_seed = list(zip(*(results.scores(system, setting) for setting in settings), strict=True))
+    success = spread(fmean(s.success for s in cells) for cells in by_seed)
+    return f"{success} / {spread((fmean(s.reward for s in cells) for cells in by_seed), 2)}"

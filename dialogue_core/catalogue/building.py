@@ -14,7 +14,7 @@ Record = Mapping[str, str | Sequence[str] | None]
 """An item as `catalogue.jsonl` writes it."""
 
 _RECORDS_AT_ONCE = 256
-_REMEMBERED_CELLS = 20_000
+_REMEMBERED_CELLS = 50_000
 
 
 def build_columns(slots: Mapping[str, Slot], records: Iterable[Record]) -> dict[str, Column]:

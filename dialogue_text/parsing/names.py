@@ -12,6 +12,7 @@ MAX_SHARING = 32
 """A word that is in more names than this cannot start a partial name."""
 MAX_CANDIDATES = 3
 MAX_PART_WORDS = 8
+_LONGEST_NUMBER = 4
 
 _CALLED = frozenset(stems(text)[-1] for text in CUES.anywhere[Cue.CALLED]) - EMPTY
 _BEFORE_NAMES = _CALLED.union(map(stem, WORDS.before_names))
@@ -49,6 +50,8 @@ class NameIndex:
         if len(words) > self._reach.get(words[0], 0):
             self._reach[words[0]] = len(words)
         for word in words:
+            if len(word) > _LONGEST_NUMBER and word.isdecimal():
+                continue  # Nobody starts a part of a name with a serial number.
             sharing = self.by_word.get(word, ())
             if len(sharing) <= MAX_SHARING and entry not in sharing[-1:]:
                 self.by_word[word] = (*sharing, entry)

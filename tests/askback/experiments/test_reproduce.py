@@ -21,7 +21,8 @@ def reproduce(out, *arguments):
     [
         ("deep-q", "(99.38 / 5.84)"),
         ("benchmark", "(97.3 / 11.0)"),
-        ("ablation", "| learned | rich |"),
+        ("ablation", "| learned | rich | any allowed action |"),
+        ("shopping", "| used_cars |"),
     ],
 )
 def test_a_study_writes_its_tables(tmp_path, data, paper, published):
