@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import httpx
 import pytest
 
-from dialogue_engine.listener import Listener
+from dialogue_engine.listener import Input
 from policies.manager import Manager
 from service.app import create_app
 from service.http import middleware
@@ -107,13 +107,13 @@ def test_stalled_uploads_hold_bounded_memory_for_a_bounded_time(session, monkeyp
     in_process(stall)
 
 
-@pytest.mark.parametrize(("owner", "method"), [(Listener, "hear"), (Manager, "take_turns")])
+@pytest.mark.parametrize(("owner", "method"), [(Input, "hear"), (Manager, "take_turns")])
 def test_a_turn_that_crashes_takes_no_other_with_it(session, monkeypatch, caplog, owner, method):
     original = getattr(owner, method)
 
     def crash_on_thai(self, *arguments):
         result = original(self, *arguments)
-        if "thai" in repr(arguments):
+        if "thai" in repr((self, arguments)):
             raise KeyError("thai")
         return result
 
