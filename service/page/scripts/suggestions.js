@@ -12,7 +12,8 @@ export function suggestions(domain, reply, starters) {
   if (said.has("expl-conf") || said.has("confirm-domain")) return ["Yes", "No"];
   if (reply.options.length) return [...new Set([...reply.option_labels, "I don't mind"])];
   if (said.has("welcomemsg")) return [...starters, "Help"];
-  if (reply.item) return [...questions(domain, reply), "Anything else?", "Thanks, goodbye"];
+  // An item stays in the reply after the talk has moved on from it.
+  if (reply.item && said.has("offer")) return [...questions(domain, reply), "Anything else?", "Thanks, goodbye"];
   if (said.has("reqmore")) return ["Show me another", START_OVER, "No, thanks"];
   return [...waivers(domain, reply), "Help", START_OVER];
 }

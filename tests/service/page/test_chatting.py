@@ -86,6 +86,12 @@ def test_a_constraint_that_matches_nothing_can_be_dropped(visitor):
     assert visitor.reply_to(visitor.button("food: don't mind").click)["matches"]["count"] == 113
 
 
+def test_the_way_out_is_offered_while_an_earlier_item_lingers(visitor):
+    visitor.alter_replies(item={"name": "Baan Mali"})
+    visitor.say("afghan food")
+    expect(visitor.quick_replies).to_have_text(["food: don't mind", "Help", "Start over"])
+
+
 def test_a_confirmation_offers_yes_and_no(visitor):
     visitor.alter_replies(acts=[{"act": "expl-conf", "slots": [["food", "thai"]]}])
     visitor.say("thai")
