@@ -93,8 +93,8 @@ class Curriculum:
         ]
 
     def _environment(self, domain: Domain, number: int) -> Environment:
-        """Shoppers are most of the users where there are numbers, and a few elsewhere."""
-        if number >= (2 if domain.catalogue.scales else 7):
+        """Shoppers are half of the users where there are numbers, and a few elsewhere."""
+        if number >= (4 if domain.catalogue.scales else 7):
             return invent_shopping(self._random)
         return invent_environment(self._random, self._calls, _SPLIT)
 

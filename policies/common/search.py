@@ -20,7 +20,7 @@ class Matches:
         self._domain = domain
         self._settled = dict(constraints)
         wishes = {facet: condition_of(facet, c) for facet, c in constraints if c != DONTCARE}
-        self.conditions = _resolve_grades(domain.catalogue, wishes)
+        self.conditions = _resolve_grades(domain.catalogue, _without_moot(domain.catalogue, wishes))
         """By facet."""
         self.query = Query.of(self.conditions.values())
         self.is_plain = all(condition.is_plain for condition in self.conditions.values())
@@ -65,6 +65,18 @@ class Matches:
                 left = (rows & catalogue.having(slot, answer)).bit_count()
                 shares[slot] = 1 - left / self.count
         return shares
+
+
+def _without_moot(catalogue: Catalogue, wishes: dict[str, Condition]) -> dict[str, Condition]:
+    """Beside "the north", "not the centre" adds nothing, unless an item can be in both."""
+    return {
+        facet: wish
+        for facet, wish in wishes.items()
+        if wish.kind != "deny"
+        or wish.slot not in wishes
+        or wish.slot in catalogue.scales
+        or catalogue.columns[wish.slot].has_lists
+    }
 
 
 def _resolve_grades(catalogue: Catalogue, wishes: dict[str, Condition]) -> dict[str, Condition]:

@@ -99,6 +99,7 @@ class ActionMask:
             alternative = suits and _is_restless(situation)
             if not found:
                 strict = obligations.question or obligations.unknown_value or evidence.heard.typed
+                strict |= evidence.beyond_dstc and evidence.score_at(0) >= CLEAR
                 closest = not strict and bool(firm_rows(self._actions.catalogue, situation))
                 refuse = not (
                     state.action == "canthelp" and state.repeats and _still_refused(situation)

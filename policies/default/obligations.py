@@ -98,7 +98,8 @@ def doubtful_condition(domain: Domain, situation: Situation) -> str:
     for facet, lead in situation.leaders.items():
         if facet == NAME or facet in domain.search or just_told(situation, facet):
             continue
-        p = lead.p if lead.value != DONTCARE else 0.0
+        is_moot = facet in situation.constraints and facet not in situation.matches.conditions
+        p = 0.0 if lead.value == DONTCARE or is_moot else lead.p
         if p > AUDIBLE and abs(p - 0.5) < least - 0.5:
             doubtful, least = facet, 0.5 + abs(p - 0.5)
     return doubtful

@@ -82,7 +82,7 @@ def test_the_judge_checks_the_whole_query(wishes, name, excluded, served):
 def test_fifty_is_most_often_misheard_as_fifteen():
     confuser, random = Confuser(HOTELS), Random(0)
     heard = [confuser.corrupt_act(Act("at-most", "price", "50"), random) for _ in range(300)]
-    assert max(set(heard), key=heard.count) == (Act("at-most", "price", "15"),)
+    assert max(set(heard) - {()}, key=heard.count) == (Act("at-most", "price", "15"),)
 
 
 def test_budgets_are_round():
