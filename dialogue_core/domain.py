@@ -74,8 +74,6 @@ def _check(description: Description, items: Sequence[Record]) -> None:
     slots = description.slots
     if [name for name, slot in slots.items() if slot.role == "name"] != [NAME]:
         raise InputError(f'exactly one slot must have role = "name", and be called {NAME!r}')
-    if not any(slot.role == "search" for slot in slots.values()):
-        raise InputError('at least one slot must have role = "search"')
     for name in slots:
         if name in RESERVED_SLOTS or not name.replace("-", "_").isidentifier():
             raise InputError(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -12,7 +13,10 @@ from rapidfuzz.distance import OSA
 from dialogue_core.acts import DONTCARE, NAME
 from dialogue_core.domain import Domain
 from dialogue_core.errors import unknown
+from dialogue_core.quantities import read_quantities
+from dialogue_core.scales import scale_of
 from dialogue_core.spelling import fold, loose
+from dialogue_core.units import meanings
 
 _SHOWN = 5
 _FEW_ITEMS = 5
@@ -32,8 +36,14 @@ class Finding(Struct, frozen=True):
 
 def check_domain(domain: Domain) -> list[Finding]:
     """Errors first, then warnings."""
-    errors = (_synonym_errors, _phrase_errors, _value_errors)
-    warnings = (_coverage_warnings, _near_duplicates, _shared_aliases)
+    errors = (_synonym_errors, _phrase_errors, _value_errors, _key_errors)
+    warnings = (
+        _coverage_warnings,
+        _near_duplicates,
+        _shared_aliases,
+        _scale_warnings,
+        _lone_direction,
+    )
     return [
         *(Finding("error", s, text) for s in domain.slots for f in errors for text in f(domain, s)),
         *(
@@ -55,7 +65,7 @@ def _synonym_errors(domain: Domain, slot: str) -> Iterator[str]:
     if not domain.slots[slot].synonyms:
         return
     values = {fold(value): value for value in domain.values(slot)}
-    meanings = {loose(value): value for value in values.values()}
+    meant = {loose(value): value for value in values.values()}
     for written, synonyms in domain.slots[slot].synonyms.items():
         value = values.get(fold(written))
         if value is None:
@@ -64,7 +74,7 @@ def _synonym_errors(domain: Domain, slot: str) -> Iterator[str]:
         for synonym in synonyms:
             if not synonym.strip():
                 yield f"{value!r} has an empty synonym"
-            elif (other := meanings.setdefault(loose(synonym), value)) != value:
+            elif (other := meant.setdefault(loose(synonym), value)) != value:
                 yield f"the synonym {synonym!r} of {value!r} already means {other!r}"
 
 
@@ -84,6 +94,47 @@ def _value_errors(domain: Domain, slot: str) -> Iterator[str]:
         yield 'no item has a value, so asking is in vain; fill it in, or set role = "detail"'
     if slot in domain.informable and DONTCARE in map(fold, domain.values(slot)):
         yield f"the value {DONTCARE!r} is reserved for a user who has no preference; rename it"
+
+
+def _key_errors(domain: Domain, slot: str) -> Iterator[str]:
+    about = domain.slots[slot]
+    of_numbers = {"unit": about.unit, "decimal": about.decimal != ".", "flexible": about.flexible}
+    if about.type != "number":
+        yield from (f'{key} needs type = "number"' for key, given in of_numbers.items() if given)
+    if about.ordered and about.type != "text":
+        yield f"ordered is for text; a {about.type} has its order already"
+    elif about.ordered and len(about.values) < 2:
+        yield "ordered needs values, listed from low to high"
+    elif (scale := scale_of(about)) and (values := domain.catalogue.postings(slot)):
+        if not any(map(scale.read_cell, values)):
+            yield f"no value has a place on its scale, such as {next(iter(values))!r}"
+        elif about.type == "number" and not about.unit and len(units := _units(values)) > 1:
+            yield f"its values are in different units ({_some(units)}); set the unit to compare in"
+    if about.role == "name" and (about.type != "text" or about.ordered):
+        yield "a name is plain text"
+
+
+def _units(values: Iterable[str]) -> list[str]:
+    said = (read_quantities(value)[:1] for value in islice(values, _MOST_VALUES_COMPARED))
+    written = {term.unit for found in said for q in found for term in q.terms if term.unit}
+    units = (meanings(unit)[0] for unit in written)
+    return sorted({unit.symbol for unit in units if unit.pint_name or unit.is_currency})
+
+
+def _scale_warnings(domain: Domain, slot: str) -> Iterator[str]:
+    about = domain.slots[slot]
+    if scale := scale_of(about):
+        values = domain.catalogue.postings(slot)
+        unplaced = [repr(value) for value in values if scale.read_cell(value) is None]
+        if 0 < len(unplaced) < len(values):
+            yield f"these have no place on its scale, so they meet no bound: {_some(unplaced)}"
+
+
+def _lone_direction(domain: Domain, slot: str) -> Iterator[str]:
+    if direction := domain.slots[slot].direction:
+        other = "to" if direction == "from" else "from"
+        if not any(about.direction == other for about in domain.slots.values()):
+            yield f'no slot has direction = "{other}", the other end of the journey'
 
 
 def _coverage_warnings(domain: Domain, slot: str) -> Iterator[str]:
@@ -107,11 +158,11 @@ def _coverage_warnings(domain: Domain, slot: str) -> Iterator[str]:
     elif len(postings := catalogue.postings(slot)) == 1:
         yield 'it has only one value, so asking tells little; consider role = "filter"'
     elif stating > _FEW_ITEMS and all(len(rows) == 1 for rows in postings.values()):
-        yield 'every item has its own value, which users must guess; consider role = "detail"'
+        yield 'every item has its own value, which users must guess; consider role = "filter"'
 
 
 def _near_duplicates(domain: Domain, slot: str) -> Iterator[str]:
-    if domain.slots[slot].role not in ("search", "filter"):
+    if domain.slots[slot].role not in ("search", "filter") or domain.slots[slot].type != "text":
         return
     alike: defaultdict[str, list[str]] = defaultdict(list)
     postings = domain.catalogue.postings(slot)

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from dialogue_core.errors import InputError
+from dialogue_core.importing.options import DateOrder, ImportOptions
 
 app = typer.Typer(help="Make a domain from your own table, and check it.", no_args_is_help=True)
 
@@ -39,6 +40,9 @@ def import_(
         list[str] | None,
         Option(metavar="WORD", help="Marks a missing fact, in place of n/a and the like."),
     ] = None,
+    dates: Annotated[
+        DateOrder | None, Option(help="How to read 01/02/2027, if no other date shows it.")
+    ] = None,
     table: Annotated[str, Option(help="The sheet, SQLite table or JSON key to read.")] = "",
     header_row: Annotated[
         int, Option(min=0, metavar="N", show_default=False, help="The row of headings, from 1.")
@@ -54,7 +58,6 @@ def import_(
 
     from dialogue_core.domain_check import check_domain
     from dialogue_core.importing.folder import import_folder, refresh_catalogue
-    from dialogue_core.importing.options import ImportOptions
     from dialogue_core.importing.report import decisions
 
     options = ImportOptions(
@@ -67,6 +70,7 @@ def import_(
         lists=lists or (),
         single=single or (),
         missing=missing or (),
+        dates=dates,
         table=table,
         header_row=header_row,
         delimiter=delimiter,
@@ -100,8 +104,9 @@ def check(
     for finding in findings:
         print(finding)
     errors = sum(finding.severity == "error" for finding in findings)
+    searched = [*domain.search] or domain.informable
     print(
-        f"{domain.name}: {domain.catalogue.size:,} items, searched by {', '.join(domain.search)}. "
+        f"{domain.name}: {domain.catalogue.size:,} items, searched by {', '.join(searched)}. "
         f"Errors: {errors}. Warnings: {len(findings) - errors}."
     )
     if errors:

@@ -11,6 +11,8 @@ _GUIDE = """\
 #
 # Under a slot:
 #   role     = "search" (asked for), "filter" (used if brought up) or "detail" (told on request)
+#   type     = "number", "date" or "time"             so that it can be bounded and sorted
+#   unit     = "kg"                                   of a number
 #   label    = "part of town"                         what replies call the slot
 #   aliases  = ["district"]                           what else users call the slot
 #   synonyms = { centre = ["downtown", "central"] }   what else users call a value

@@ -10,14 +10,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dialogue_core.acts import NAME
-from dialogue_core.description import Role
 from dialogue_core.domain import Domain
 from dialogue_core.domain_folder import CATALOGUE_FILE, DESCRIPTION_FILE, load_description
 from dialogue_core.errors import InputError
 from dialogue_core.importing.description_file import render_description
-from dialogue_core.importing.draft import Draft, draft_domain
-from dialogue_core.importing.guessing.columns import OTHER_NAME
+from dialogue_core.importing.draft import Draft, draft_catalogue, draft_domain
 from dialogue_core.importing.headings import slot_name
 from dialogue_core.importing.options import ImportOptions
 
@@ -49,29 +46,16 @@ def refresh_catalogue(
     description, receipt = load_description(folder), _read_receipt(folder)
     _refuse_edits(folder, CATALOGUE_FILE, receipt)
     slots, before = description.slots, receipt.choices
-
-    def having(role: Role) -> list[str]:
-        names = (name for name, slot in slots.items() if slot.role == role)
-        return [NAME if name == OTHER_NAME else name for name in names]
-
     still_open = slots.keys() - set(map(slot_name, [*options.lists, *options.single]))
     options = replace(
         options,
         name_column=options.name_column or before.name_column,
-        search=having("search"),
-        filter=having("filter"),
-        detail=having("detail"),
         lists=[*options.lists, *(name for name in before.lists if name in still_open)],
         single=[*options.single, *(name for name in before.single if name in still_open)],
         missing=options.missing or before.missing,
+        dates=options.dates or before.dates,
     )
-    draft = draft_domain(paths, description.name, options)
-    for column in draft.columns:
-        column.reason = f"from {DESCRIPTION_FILE}"
-        if column.name not in slots:
-            draft.notes.append(f"To take the column {column.heading!r}, add [slots.{column.name}].")
-    draft.description = description
-    draft.columns = [column for column in draft.columns if column.name in slots]
+    draft = draft_catalogue(paths, description, options)
     return draft, _save(draft, folder, receipt, {})
 
 

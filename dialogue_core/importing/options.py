@@ -1,8 +1,11 @@
 """What the user decides about an import. Whatever is left unset is guessed."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
+
+DateOrder = Literal["day-first", "month-first"]
 
 
 class ImportOptions(Struct, frozen=True, omit_defaults=True):
@@ -20,6 +23,8 @@ class ImportOptions(Struct, frozen=True, omit_defaults=True):
     """Columns whose cells are never split."""
     missing: Sequence[str] = ()
     """The words that stand for a missing fact, in place of the usual ones."""
+    dates: DateOrder | None = None
+    """How to read a date such as 01/02/2027, where no other date shows it."""
     table: str = ""
     """The sheet, SQLite table or JSON key to read."""
     header_row: int = 0

@@ -3,23 +3,39 @@
 from rich.table import Table
 from rich.text import Text
 
+from dialogue_core.importing.column import Column
 from dialogue_core.importing.draft import Draft
-from dialogue_core.importing.guessing.cells import count_values
-from dialogue_core.importing.guessing.columns import Column
+from dialogue_core.importing.english import ENGLISH
+from dialogue_core.spelling import is_yes_no
 
 _EXAMPLES = 3
 _EXAMPLE_LENGTH = 20
 
 
 def decisions(draft: Draft) -> Table:
-    table = Table("Slot", "Role", "Why", "Values", box=None, pad_edge=False)
+    table = Table("Slot", "Role", "Type", "Why", "Values", box=None, pad_edge=False)
     for column in draft.columns:
-        table.add_row(Text(column.name), column.slot.role, column.reason, Text(_summary(column)))
+        texts = (column.name, column.slot.role, _type(column), column.reason, _summary(column))
+        table.add_row(*map(Text, texts))
     return table
 
 
+def _type(column: Column) -> str:
+    slot = column.slot
+    facts = {
+        "yes/no" if slot.type == "text" and is_yes_no(column.counts) else slot.type: True,
+        slot.unit: slot.unit,
+        "decimal comma": slot.decimal == ",",
+        "ordered": slot.ordered,
+        "flexible": slot.flexible,
+        ENGLISH.directions.get(slot.direction, ""): slot.direction,
+        f"from {' + '.join(slot.columns)}": slot.columns,
+    }
+    return ", ".join(fact for fact, holds in facts.items() if holds)
+
+
 def _summary(column: Column) -> str:
-    counts = count_values(column.cells)
+    counts = column.counts
     examples = [
         value if len(value) <= _EXAMPLE_LENGTH else value[: _EXAMPLE_LENGTH - 1] + "…"
         for value, _ in counts.most_common(1 if column.slot.role == "detail" else _EXAMPLES)

@@ -7,14 +7,10 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 
 from dialogue_core.catalogue import Cell
+from dialogue_core.importing.english import ENGLISH
 from dialogue_core.spelling import APOSTROPHES, NO, YES, fold
 
-_MISSING = frozenset({
-    "n/a", "n/a.", "n.a.", "#n/a", "not available", "unknown", "null", "nan", "tbc", "tbd",
-    "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}",
-})  # fmt: skip
-_TICKS = YES | {"t", "x", "✓", "✔", "✅"}
-_CROSSES = NO | {"f", "✗", "✘", "❌"}
+_TICKS, _CROSSES = YES | ENGLISH.ticks, NO | ENGLISH.crosses
 _CODE = re.compile(r"[A-Z]{2,5}")
 _WHOLE_NUMBER = re.compile(r"\d+(\.0)?")
 
@@ -32,7 +28,7 @@ def rewrite(cells: list[Cell], change: Callable[[str], Iterable[str]]) -> list[C
 def without_missing(cells: list[Cell], words: Collection[str]) -> list[Cell]:
     """Drop the values that stand for a missing fact: `words`, or by default the usual ones."""
     values = count_values(cells)
-    missing = {fold(word) for word in words} or _MISSING
+    missing = {fold(word) for word in words} or ENGLISH.missing
     # Among codes such as EU and APAC, NA is one more.
     if not words and not any(_CODE.fullmatch(value) for value in values.keys() - {"NA"}):
         missing = missing | {"na"}
@@ -41,7 +37,7 @@ def without_missing(cells: list[Cell], words: Collection[str]) -> list[Cell]:
 
 
 def on_one_line(cells: list[Cell]) -> list[Cell]:
-    if not any("\n" in value for cell in cells for value in cell):
+    if "\n" not in "".join(chain.from_iterable(cells)):
         return cells
     return rewrite(cells, lambda value: (value.replace("\n", " "),))
 
@@ -51,7 +47,7 @@ def spelled_alike(cells: list[Cell]) -> list[Cell]:
     counts = count_values(cells)
     commonest: dict[str, str] = {}
     spellings = {
-        value: commonest.setdefault(_essence(value), value) for value, _ in counts.most_common()
+        value: commonest.setdefault(essence(value), value) for value, _ in counts.most_common()
     }
     if all(_WHOLE_NUMBER.fullmatch(value) for value in counts):
         spellings = {value: value.removesuffix(".0") for value in counts}
@@ -61,8 +57,10 @@ def spelled_alike(cells: list[Cell]) -> list[Cell]:
     return rewrite(cells, lambda value: (spellings[value],))
 
 
-def _essence(value: str) -> str:
+def essence(value: str) -> str:
     """Without case, full-width letters, curly apostrophes or a closing full stop."""
+    if value.isascii():
+        return value.lower().removesuffix(".")
     return fold(unicodedata.normalize("NFKC", value)).translate(APOSTROPHES).removesuffix(".")
 
 
@@ -74,6 +72,8 @@ def _yes_no_spellings(spellings: dict[str, str]) -> dict[str, str]:
         return {}
     if len(ticks) <= 1 and len(crosses) <= 1 and ticks | crosses <= YES | NO:
         return {}
+    if (not crosses and ticks <= {"t", "si"}) or (not ticks and crosses <= {"f"}):
+        return {}  # By itself, such a letter may mean anything.
     if "x" in ticks and not crosses and len(ticks) > 1:
         ticks, crosses = ticks - {"x"}, {"x"}  # Beside ticks alone, an x is a cross.
     plain = dict.fromkeys(ticks, "yes") | dict.fromkeys(crosses, "no")

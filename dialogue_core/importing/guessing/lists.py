@@ -14,6 +14,7 @@ _BRACKETED = re.compile(r"\[(\s*|\s*[\"'].*[\"']\s*)\]")
 _QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'")
 _NUMBER = re.compile(r"\D{0,4}\d+(,\d{3})*([.,]\d{1,2})?\D{0,4}|\d+/\d+(/\d+)?")
 _SAMPLE_VALUES = 2000
+_RARE = 50
 
 
 def split_lists(heading: str, cells: list[Cell], known_to_be_lists: bool) -> list[Cell]:
@@ -27,6 +28,10 @@ def split_lists(heading: str, cells: list[Cell], known_to_be_lists: bool) -> lis
     text = "".join(values)
     sample = [value for value, _ in values.most_common(_SAMPLE_VALUES)]
     separators = "".join(mark for mark in _SURE_SEPARATORS if mark in text)
+    # A stray semicolon among a thousand titles makes no list of them.
+    marked = sum(any(mark in value for mark in separators) for value in sample)
+    if not known_to_be_lists and marked * _RARE < len(sample) and len(values) * 2 > values.total():
+        separators = ""
     plural = singular(last_word(heading)) != last_word(heading)
     for mark in _DOUBTFUL_SEPARATORS:
         divided = [value for value in sample if mark in value and not _NUMBER.fullmatch(value)]
@@ -39,7 +44,8 @@ def split_lists(heading: str, cells: list[Cell], known_to_be_lists: bool) -> lis
 
 
 def _split(value: str, separators: str) -> list[str]:
-    parts = re.split(f"[{separators}]", value)
+    # A separator in brackets belongs to its part: `Oil (olive, sunflower), Salt`.
+    parts = re.split(rf"[{separators}](?![^()]{{0,200}}\))", value)
     return [stripped for part in parts if (stripped := part.strip())]
 
 

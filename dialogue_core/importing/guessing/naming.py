@@ -1,55 +1,114 @@
-"""Guess which column names an item, and what an item is called."""
+"""Guess what names an item, and what an item is called."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 from dialogue_core.catalogue import Cell
 from dialogue_core.errors import InputError
+from dialogue_core.importing.column import Column
+from dialogue_core.importing.english import ENGLISH
 from dialogue_core.importing.guessing.cells import count_values
-from dialogue_core.importing.guessing.roles import is_category, is_detail, is_identifier, is_numeric
-from dialogue_core.importing.headings import last_word, singular, words
+from dialogue_core.importing.guessing.roles import is_category, is_long_text, is_looked_up
+from dialogue_core.importing.guessing.types import infer_type, sample
+from dialogue_core.importing.headings import is_identifier, last_word, mentions, singular, words
+from dialogue_core.spelling import is_yes_no
 
-NAME_WORDS = ("name", "title", "nom", "nombre", "nome", "naam")
 _DISTINCT_SHARE = 0.7
-_NOT_NOUNS = ("detail", "result", "record", "row", "value")
+_NAMESAKE_SHARE = 0.2
+"""Under a heading that says `name`, as with second-hand cars, names may repeat this much."""
+_LONGEST_NAME = 14
+_MOST_PARTS = 4
+_LONGEST_PART = 3
+_SHORTEST_NOUN = 3
+_WORDY = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 
 
-def guess_noun(domain_name: str, name_heading: str = "") -> str:
-    """`hotel`, from a domain called `hotels` or a column headed `Hotel name`."""
-    word, heading = last_word(domain_name), words(name_heading)
-    if singular(word) not in (word, "", *_NOT_NOUNS):
-        return singular(word)
-    if len(heading) == 2 and heading[1] == "name" and heading[0] not in ("full", "display"):
-        return heading[0]
-    return ""
+def guess_noun(titles: Iterable[str], name_heading: str = "", headings: Iterable[str] = ()) -> str:
+    """`hotel`, from a folder or file called `hotels`, or `Hotel name`, `Hotel` or `hotel_id`."""
+    nouns = [singular(word) for word in map(last_word, titles) if singular(word) != word]
+    said = words(name_heading)
+    if len(said) == 1 + (last_word(name_heading) in ENGLISH.names | ENGLISH.identifiers):
+        nouns.append(singular(said[0]))
+    nouns += [words(h)[0] for h in list(headings)[:1] if len(words(h)) == 2 and is_identifier(h)]
+    excluded = ENGLISH.not_nouns | ENGLISH.names | ENGLISH.identifiers
+    return next((n for n in nouns if n not in excluded and len(n) >= _SHORTEST_NOUN), "")
 
 
-def guess_name_column(columns: Mapping[str, list[Cell]], noun: str) -> str:
+def guess_name_columns(columns: Mapping[str, list[Cell]], noun: str) -> list[str]:
+    """The column that names the items, a person's two names, or none."""
     for wanted in (["name"], [noun, "name"], [noun, "title"], [noun], ["title"]):
         for heading, cells in columns.items():
-            if words(heading) == wanted and ("name" in wanted or _tells_apart(cells)):
-                return heading
+            if words(heading) == wanted and ("name" in wanted or _share(cells) >= _DISTINCT_SHARE):
+                return [heading]
 
-    distinct = [heading for heading, cells in columns.items() if _tells_apart(cells)]
-    textual = [
-        heading
-        for heading in distinct
-        if not (is_detail(heading) or is_category(heading))
-        and not is_numeric(count_values(columns[heading]))
-    ]
+    named = [heading for heading in columns if last_word(heading) in ENGLISH.names]
+    given = [heading for heading in named if mentions(heading, ENGLISH.given_names)]
+    family = [heading for heading in named if mentions(heading, ENGLISH.family_names)]
+    if given and family:
+        return [given[0], family[0]]
+
+    shares = {h: _share(cells) for h, cells in columns.items() if not is_category(h)}
+    shares = {h: s for h, s in shares.items() if s >= _NAMESAKE_SHARE and _is_wordy(h, columns[h])}
+    distinct = [heading for heading, share in shares.items() if share >= _DISTINCT_SHARE]
+    complete = [heading for heading in distinct if all(columns[heading])]
     leading = [heading for heading in columns if not is_identifier(heading)][:1]
     candidates = (
-        [heading for heading in distinct if last_word(heading) in NAME_WORDS]
-        or [heading for heading in leading if heading in textual]
-        or textual
-        or [heading for heading in distinct if is_identifier(heading)]
+        [heading for heading in (*complete, *distinct) if heading in named]
+        or [heading for heading in leading if heading in distinct and not _is_end(heading)]
+        or [heading for heading in shares if heading in named]
+        or [heading for heading in complete if not (is_identifier(heading) or _is_end(heading))]
+        or [heading for heading in complete if is_identifier(heading)]
     )
-    if len(candidates) != 1:
+    return candidates[:1]
+
+
+def telling_columns(columns: Sequence[Column]) -> list[Column]:
+    """A few columns that, read out together, would serve as a name: `Dell Notebook 15.6 8GB`."""
+    ends = [next((c for c in columns if c.slot.direction == end), None) for end in ("from", "to")]
+    fit = [column for column in columns if _could_be_part(column)]
+    fit.sort(key=lambda column: (column.slot.type != "text", column.slot.type == "number"))
+    chosen = [column for column in ends if column]
+    for column in fit:
+        if len(chosen) == _MOST_PARTS or (len(chosen) > 1 and _share_of(chosen) >= _DISTINCT_SHARE):
+            break
+        if column not in chosen and (
+            not chosen or _share_of([*chosen, column]) > _share_of(chosen)
+        ):
+            chosen.append(column)
+    chosen = chosen or [column for column in columns if all(column.cells)][:1]
+    if not chosen:
         raise InputError(
             "cannot tell which column names an item; choose one with --name-column: "
-            + ", ".join(candidates or columns)
+            + ", ".join(column.heading for column in columns)
         )
-    return candidates[0]
+    return chosen
 
 
-def _tells_apart(cells: list[Cell]) -> bool:
-    return len(set(cells) - {()}) >= _DISTINCT_SHARE * len(cells)
+def _could_be_part(column: Column) -> bool:
+    if column.is_list or is_yes_no(column.counts) or len(column.counts) < 2:
+        return False
+    if column.slot.type == "number" and mentions(column.heading, ENGLISH.amounts):
+        return False  # A name must outlast a change of price.
+    is_stated = column.cells.count(()) * 10 <= len(column.cells)
+    is_short = not is_long_text(column.counts, _LONGEST_PART)
+    return is_stated and is_short and column.slot.role != "detail"
+
+
+def _is_end(heading: str) -> bool:
+    return mentions(heading, ENGLISH.origins | ENGLISH.destinations)
+
+
+def _is_wordy(heading: str, cells: list[Cell]) -> bool:
+    counts = sample(count_values(cells))
+    if is_looked_up(heading, counts) or is_long_text(counts, _LONGEST_NAME) or is_yes_no(counts):
+        return False
+    has_letters = sum(bool(_WORDY.search(value)) for value in counts) * 2 > len(counts)
+    return has_letters and not infer_type(heading, counts)
+
+
+def _share(cells: list[Cell]) -> float:
+    return len(set(cells) - {()}) / len(cells)
+
+
+def _share_of(columns: Sequence[Column]) -> float:
+    return len(set(zip(*(column.cells for column in columns), strict=True))) / len(columns[0].cells)

@@ -1,98 +1,145 @@
-"""Guess whether people search by a column or only ask about it."""
+"""Guess whether the system asks for a column, only searches by it, or only tells it."""
 
+import math
 import re
-from collections import Counter
+from collections.abc import Iterable
 
-from dialogue_core.catalogue import Cell
 from dialogue_core.description import Role
-from dialogue_core.importing.guessing.cells import count_values
-from dialogue_core.importing.headings import last_word, singular, words
+from dialogue_core.importing.column import Column
+from dialogue_core.importing.english import ENGLISH
+from dialogue_core.importing.guessing.types import Counts, sample
+from dialogue_core.importing.headings import (
+    ends_in,
+    is_contact,
+    is_identifier,
+    mentions,
+    split_unit,
+    words,
+)
+from dialogue_core.quantities import is_marks
 from dialogue_core.spelling import is_yes_no
 
-_IDENTIFIERS = frozenset({
-    "id", "sku", "code", "ref", "reference", "number", "no", "isbn", "ean", "upc", "barcode",
-})  # fmt: skip
-_DETAILS = _IDENTIFIERS | {
-    "address", "addr", "street", "postcode", "zip", "zipcode", "phone", "telephone", "tel",
-    "mobile", "fax", "contact", "email", "mail", "url", "website", "link", "image", "photo",
-    "description", "summary", "note", "comment", "remark", "hour", "date", "latitude",
-    "longitude", "lat", "lon", "lng",
-}  # fmt: skip
-_CATEGORIES = frozenset({
-    "area", "district", "neighbourhood", "neighborhood", "city", "town", "region", "country",
-    "type", "kind", "category", "genre", "cuisine", "food", "brand", "colour", "color", "size",
-    "speciality", "specialty", "department", "language", "star",
-})  # fmt: skip
-_AMOUNTS = frozenset({"price", "cost", "fee", "rate", "stock", "quantity", "qty"})
-
-_NUMERIC = re.compile(r"[^\w\s]{0,2} ?\d[\d\s.,:/()+-]*(?:[^\d\s-]{1,6})?")
-_SCALE_POINT = re.compile(r"\d{1,4}(?:[.,][05])? ?[^\d\s.,$£€¥:/]{0,6}")
-_SMALL_COUNT = re.compile(r"\d|10")
-_HAS_DIGIT = re.compile(r"\D*\d.*")
 _LINK = re.compile(r"(?:https?://|www\.|[^\s@]+@[^\s.]+\.)\S+")
+_NO_LETTERS = re.compile(r"[\W\d_]{5,}")
+_HAS_DIGIT = re.compile(r"\D*\d.*")
+_CODE = re.compile(r".{1,2}|\S*[\d_]\S*")
+_STEP = re.compile(r"\d{1,4}(?:[.,]\d)?\D*")
+_WHOLE_OR_HALF = re.compile(r"(?:\d|10)(?:[.,][05])?\D*")
 
-_MOST_SCALE_POINTS = 12
-_MOST_OPTIONS = 500
+_MOST_QUESTIONS = 5
+_MOST_STEPS = 8
+_MOST_OPTIONS = 60
+_MOST_CATEGORIES = 500
 _MOST_WORDS = 5
 _FEW_VALUES = 20
 
 
-def guess_role(heading: str, cells: list[Cell]) -> tuple[Role, str]:
+def guess_role(column: Column) -> tuple[Role, str]:
     """A role, and the reason to show for it."""
-    counts = count_values(cells)
-    filled = sum(map(bool, cells))
-    if len(counts) == 1 and filled == len(cells):
-        return "detail", "the same for every item"
-    if reason := _why_detail(heading, counts):
+    if reason := _why_only_told(column):
         return "detail", reason
-    if len(counts) > _MOST_OPTIONS:
-        return "filter", "too many values to ask for"
-    if len(counts) == 1 or filled * 2 < len(cells):
-        return "filter", "stated for only some items"
-    return "search", "yes or no" if is_yes_no(counts) else "shared values"
+    if reason := _why_not_asked(column):
+        return "filter", reason
+    return "search", "yes or no" if is_yes_no(column.counts) else "shared values"
 
 
-def is_identifier(heading: str) -> bool:
-    return last_word(heading) in _IDENTIFIERS
+def keep_best_questions(columns: Iterable[Column]) -> None:
+    """Nobody answers twenty questions: beyond a handful, `search` slots become filters."""
+    asked = [column for column in columns if column.slot.role == "search"]
+    for column in sorted(asked, key=_merit, reverse=True)[_MOST_QUESTIONS:]:
+        column.slot.role, column.reason = "filter", "others are better to ask for"
 
 
-def is_detail(heading: str) -> bool:
-    return singular(last_word(heading)) in _DETAILS or words(heading)[:1] == ["address"]
+def is_long_text(counts: Counts, most_words: int = _MOST_WORDS) -> bool:
+    values = sample(counts)
+    words_in_cells = sum((value.count(" ") + 1) * count for value, count in values.items())
+    return words_in_cells > most_words * sum(values.values())
+
+
+def is_looked_up(heading: str, counts: Counts) -> bool:
+    return is_contact(heading) or ends_in(heading, ENGLISH.prose) or _mostly(_LINK, counts)
 
 
 def is_category(heading: str) -> bool:
-    return singular(last_word(heading)) in _CATEGORIES
+    """Also `State name`: the name of a category is that category."""
+    said = [word for word in words(heading) if word not in ENGLISH.names]
+    return ends_in(" ".join(said), ENGLISH.categories)
 
 
-def is_numeric(counts: Counter[str]) -> bool:
-    return _mostly(_NUMERIC, counts)
+def _mostly(pattern: re.Pattern[str], counts: Counts) -> bool:
+    values = sample(counts)
+    matching = sum(count for value, count in values.items() if pattern.fullmatch(value))
+    return matching * 2 > sum(values.values())
 
 
-def _mostly(pattern: re.Pattern[str], counts: Counter[str]) -> bool:
-    matching = sum(count for value, count in counts.items() if pattern.fullmatch(value))
-    return matching * 2 > counts.total()
-
-
-def _why_detail(heading: str, counts: Counter[str]) -> str:
-    if is_yes_no(counts) and not _AMOUNTS.intersection(words(heading)[:1]):
-        return ""
-    if is_detail(heading) or _mostly(_LINK, counts):
-        return "looked up, not searched by"
-    if is_numeric(counts) or (last_word(heading) in _AMOUNTS and _mostly(_HAS_DIGIT, counts)):
-        return "" if _is_scale(heading, counts) else "numbers, and ranges are not searchable"
-    if sum(value.count(" ") + 1 for value in counts) > _MOST_WORDS * len(counts):
-        return "long text"
+def _repeats(column: Column) -> bool:
+    total = column.counts.total()
     # In a short table even a category repeats little.
-    most_values = max(counts.total() // 2, min(counts.total() - 1, _FEW_VALUES))
-    return "" if len(counts) <= most_values or is_category(heading) else "mostly different values"
+    return len(column.counts) <= max(total // 2, min(total - 1, _FEW_VALUES))
 
 
-def _is_scale(heading: str, counts: Counter[str]) -> bool:
+def _why_only_told(column: Column) -> str:
+    heading, counts = column.heading, column.counts
+    if column.slot.type != "text" or column.slot.ordered or is_yes_no(counts):
+        return ""
+    if is_looked_up(heading, counts):
+        return "looked up, not searched by"
+    # People do wish for a `Language code`.
+    if is_identifier(heading) and (_mostly(_HAS_DIGIT, counts) or not _repeats(column)):
+        return "a code"
+    if _mostly(_NO_LETTERS, counts) and not _repeats(column):
+        return "a code"
+    is_options = len(counts) * 4 <= counts.total()
+    return "long text" if is_long_text(counts, _MOST_WORDS * (1 + is_options)) else ""
+
+
+def _why_not_asked(column: Column) -> str:
+    heading, counts, slot = column.heading, column.counts, column.slot
+    if column.cells.count(()) * 2 > len(column.cells):
+        return "stated for only some items"
+    if len(counts) == 1:
+        return "one value"
+    if slot.type != "text":
+        return "" if _is_asked_number(column) else "bounded and sorted"
+    if mentions(heading, ENGLISH.internal) or is_identifier(heading):
+        return "few could answer"
+    if is_yes_no(counts) or slot.ordered:
+        return ""
+    if max(map(len, counts)) == 1 or is_long_text(counts):
+        return "few could answer"
+    if len(counts) > _FEW_VALUES and _mostly(_HAS_DIGIT, counts):
+        return "few could answer"
+    if is_category(heading) or slot.direction:
+        return "too many values to ask for" if len(counts) > _MOST_CATEGORIES else ""
+    if not _repeats(column):
+        return "mostly different values"
+    if _mostly(_CODE, counts) or _mostly(_HAS_DIGIT, counts):
+        return "few could answer"
+    return "too many values to ask for" if len(counts) > _MOST_OPTIONS else ""
+
+
+def _is_asked_number(column: Column) -> bool:
     """Whether these are a few numbers that people ask for exactly, as with stars or bedrooms."""
-    numbers = [value for value in counts if _NUMERIC.fullmatch(value)]
-    if _AMOUNTS.intersection(words(heading)) or re.search("[$£€¥]", heading):
+    counts, heading = column.counts, split_unit(column.heading)[0]
+    if column.slot.type != "number" or len(counts) > _MOST_STEPS:
         return False
-    if len(numbers) > _MOST_SCALE_POINTS or not all(map(_SCALE_POINT.fullmatch, numbers)):
-        return False
-    repeats = 1 if all(map(_SMALL_COUNT.fullmatch, numbers)) else 2
-    return is_category(heading) or len(counts) * repeats < counts.total()
+    if all(map(is_marks, counts)):
+        return True
+    step = _STEP if column.slot.unit not in ("", "stars") else _WHOLE_OR_HALF
+    is_natural = ends_in(heading, ENGLISH.asked_numbers) and not mentions(heading, ENGLISH.amounts)
+    return is_natural and _mostly(step, counts) and len(counts) < max(counts.total(), 4)
+
+
+def _merit(column: Column) -> float:
+    """How natural a question is, and how well its answer divides the items."""
+    counts, slot = column.counts, column.slot
+    total = counts.total()
+    bits = -sum(count / total * math.log2(count / total) for count in counts.values())
+    if slot.direction:
+        natural = 4.0
+    elif is_category(column.heading) or slot.ordered or all(map(is_marks, counts)):
+        natural = 2.0
+    else:
+        natural = 0.7 if is_yes_no(counts) else 1.0
+    stated = 1 - column.cells.count(()) / len(column.cells)
+    return natural * stated * min(bits, 2) / math.sqrt(1 + len(counts) / _MOST_OPTIONS)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from dialogue_core.errors import InputError
+from dialogue_core.importing.english import ENGLISH
 from dialogue_core.importing.table import Table, check_headings, to_cells, to_text
 from dialogue_core.spelling import fold
 
@@ -14,7 +15,6 @@ Row = tuple[int, list[str]]
 """A row's number in the sheet, and its cells."""
 
 _SAMPLE_ROWS = 200
-_TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
 
 
 def table_from_grid(grid: Iterable[Sequence[object]], header_row: int) -> Table:
@@ -59,7 +59,8 @@ def _footnotes(rows: list[Row]) -> list[Row]:
     for position in range(len(rows) - 1, 0, -1):
         number, cells = rows[position]
         filled = _filled(cells)
-        is_total = _TOTAL.fullmatch(cells[filled[0]]) and len(filled) < len(_filled(rows[0][1]))
+        says_total = fold(cells[filled[0]]).removesuffix(":") in ENGLISH.totals
+        is_total = says_total and len(filled) < len(_filled(rows[0][1]))
         if not is_total and len(filled) > 1:
             break
         if is_total or number > rows[position - 1][0] + 1:

@@ -41,6 +41,13 @@ def test_a_sound_domain_has_no_findings(sound):
         ({"cells": list("abcdef")}, "warning: area: every item has its own value"),
         ({"cells": ["centre", "center", "centre"]}, "warning: area: these may be one value"),
         ({"cells": ["Café-bar", "cafe bar"]}, "warning: area: these may be one value"),
+        ({"unit": "kg"}, 'error: area: unit needs type = "number"'),
+        ({"ordered": True}, "error: area: ordered needs values"),
+        ({"type": "date"}, "error: area: no value has a place on its scale"),
+        ({"type": "number", "cells": ["1 TB", "8 GB"]}, "error: area: its values are in different"),
+        ({"type": "number", "cells": ["1", "ask"]}, "warning: area: these have no place"),
+        ({"ordered": True, "values": ["north", "east"]}, "warning: area: these have no place"),
+        ({"direction": "to"}, 'warning: area: no slot has direction = "from"'),
         ({"aliases": ["Phone"]}, "warning: phone: 'phone' also means the slot area"),
     ],
 )

@@ -69,7 +69,7 @@ def test_a_full_disk_changes_nothing(folder, shorter, monkeypatch):
 
 def test_a_refresh_follows_the_edited_description_and_keeps_it(folder, shorter):
     description = folder / "domain.toml"
-    edit(description, '[slots.opened]\nrole = "detail"\n', "# No dates, please.\n")
+    edit(description, '[slots.opened]\nrole = "filter"\ntype = "date"\n', "# No dates, please.\n")
     edit(description, '[slots.postcode]\nrole = "detail"', '[slots.postcode]\nrole = "filter"')
     edited = description.read_bytes()
     draft, _ = refresh_catalogue(shorter, folder, ImportOptions())

@@ -160,7 +160,6 @@ def test_the_header_row_can_be_given(imported):
         ("a.csv", 'name,area\nElm,north\n"Oak,south\nAsh,east\n', "row 3 has an unclosed"),
         ("a.csv", "name,area\nElm,north\n\n,south\nAsh,east\n", "row 4 needs one name"),
         ("a.csv", "name,Area,area\nElm,a,b\n", "'Area' and 'area' would both"),
-        ("a.csv", "name,phone\nElm,1234\nOak,5678\n", "--search: phone"),
         ("a.csv", b"\x89PNG\0\0\0", "it is not CSV"),
         ("a.xlsx", "name,area", "not a readable spreadsheet"),
         ("a.db", b"SQLite format 3\0 cut short", "not a readable SQLite"),

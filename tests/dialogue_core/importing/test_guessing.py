@@ -27,7 +27,7 @@ def test_a_small_hotel_sheet(hotels_csv):
     assert domain.slots["name"].label == "hotel name"
     assert domain.slots["type"].phrase == "{value}"
     assert domain.search == ("type", "area", "stars", "parking", "languages")
-    assert domain.details == ("price_per_night", "phone", "postcode", "opened")
+    assert domain.details == ("phone", "postcode")
     assert items(domain)[0] == {
         "name": "The Anchor", "type": "guesthouse", "area": "north", "stars": "3",
         "parking": "yes", "languages": ["English", "French"], "price_per_night": "85.50",
@@ -39,24 +39,28 @@ def test_a_small_hotel_sheet(hotels_csv):
     ("heading", "cells", "role"),
     [
         ("Rating", ["1", "5", "3", "3", "4"], "search"),
-        ("Rating", ["4.1", "4.7", "4.1", "3.9"] * 9, "detail"),
+        ("Rating", ["4.1", "4.7", "4.1", "3.9"] * 9, "filter"),
         ("Stars", ["2", "3", "4"], "search"),
         ("Memory", ["8 GB", "16 GB", "32 GB"] * 3, "search"),
-        ("Rooms", ["12", "40", "12", "85", "7"], "detail"),
-        ("Price", ["10", "20"] * 5, "detail"),
-        ("Price", ["from 10 a night", "from 20 a night"] * 5, "detail"),
+        ("Rooms", ["12", "40", "12", "85", "7"], "filter"),
+        ("Price", ["10", "20"] * 5, "filter"),
+        ("Price", ["from 10 a night", "from 20 a night"] * 5, "filter"),
         ("Price", ["cheap", "dear"] * 5, "search"),
         ("Price", ["£", "££", "£££", "£"], "search"),
-        ("Per night", ["£10", "£20"] * 5, "detail"),
-        ("Stock", ["0", "3", "3", "1"], "detail"),
+        ("Per night", ["£10", "£20"] * 5, "filter"),
+        ("Stock", ["0", "3", "3", "1"], "filter"),
         ("In stock", ["0", "1", "1"], "search"),
         ("Postcode", ["QB1", "QB2"] * 5, "detail"),
         ("Has phone?", ["yes", "no"], "search"),
         ("Phone type", ["flip", "smart"], "search"),
         ("Home", ["www.example.com", "www.example.org"] * 2, "detail"),
         ("Pitch", ["it is a fine and quiet place", "you will want to come back"] * 2, "detail"),
-        ("Owner", ["Ann", "Bob", "Cy", "Di"], "detail"),
-        ("Currency", ["EUR"] * 4, "detail"),
+        ("Owner", ["Ann", "Bob", "Cy", "Di"], "filter"),
+        ("Currency", ["EUR"] * 4, "filter"),
+        ("Grade", ["A", "B"] * 4, "filter"),
+        ("Shedding", ["0.2", "0.6"] * 4, "filter"),
+        ("Language code", ["eng", "fre"] * 4, "filter"),
+        ("Maker id", ["7", "8"] * 4, "detail"),
         ("Sauna", ["x", "", "", "x"], "filter"),
         ("Seller", [f"Seller {n % 600}" for n in range(1800)], "filter"),
     ],
@@ -113,10 +117,9 @@ def test_the_naming_column(imported, text, first):
     assert imported(text).catalogue.names[0] == first
 
 
-def test_two_likely_naming_columns_are_not_guessed_between(imported):
+def test_a_person_has_both_names(imported):
     text = "First name,Last name,Area\nAnn,Lee,n\nBob,Ray,s"
-    with pytest.raises(InputError, match=r"--name-column: First name, Last name$"):
-        imported(text)
+    assert imported(text).catalogue.names == ["Ann Lee", "Bob Ray"]
     assert imported(text, name_column="last name").catalogue.names == ["Lee", "Ray"]
 
 
@@ -128,7 +131,7 @@ def test_headings_become_slots_and_labels(imported):
     )
     assert {name: slot.label for name, slot in domain.slots.items()} == {
         "name": "code", "other_name": "name", "item_count": "count",
-        "free_wifi": "free WiFi", "size_m2": "size (m²)",
+        "free_wifi": "free WiFi", "size_m2": "size",
     }  # fmt: skip
 
 
@@ -137,7 +140,7 @@ def test_headings_become_slots_and_labels(imported):
     [("my-clinics", "clinic"), ("libraries", "library"), ("watches", "watch"), ("campus", "")],
 )
 def test_the_noun_comes_from_a_plural_name(name, noun):
-    assert guess_noun(name) == noun
+    assert guess_noun([name]) == noun
 
 
 def test_flags_overrule_the_guesses(imported, hotels_csv):

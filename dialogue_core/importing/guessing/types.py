@@ -1,0 +1,158 @@
+"""Tell whether a column holds numbers, dates or times, and in what unit."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Literal
+
+from dialogue_core.importing.english import ENGLISH
+from dialogue_core.importing.headings import is_contact, is_identifier, mentions, split_unit
+from dialogue_core.quantities import Quantity, is_marks, read_quantities
+from dialogue_core.units import converts, is_known, meanings
+
+Mark = Literal[".", ","]
+Counts = Mapping[str, int]
+"""How many cells have each value."""
+
+_SAMPLE = 400
+_MOST = 0.8
+_FEW_WORDS = 3
+_SHORTEST_UNKNOWN_UNIT = 3
+_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d([ T]\d\d:\d\d.*)?")
+_TIME = re.compile(r"[012]?\d:[0-5]\d(:[0-5]\d)?")
+_CLOCK = re.compile(r"\d+:[0-5]\d")
+_CODE = re.compile(r"0\d[\d -]*|\+\d[\d ()-]{6,}|\d{13,}|\d{3}-\d{4}")
+_DIGITS = re.compile(r"\d[\d.,]*\d")
+_GROUPED_OR_NOT = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_OTHER_MARK: dict[str, Mark] = {".": ",", ",": "."}
+
+
+def infer_type(heading: str, counts: Counts, usual_mark: Mark = ".") -> dict[str, object]:
+    """The `Slot` keys for a column whose cells stay as they are. Text has none.
+
+    `usual_mark` is the decimal mark to assume where the cells fit either, as `1,250` does.
+    """
+    if not counts or is_contact(heading) or is_identifier(heading):
+        return {}
+    values = sample(counts)
+    if is_typical(filter(_DATE.fullmatch, values), values):
+        return {"type": "date"}
+    if is_typical(filter(_TIME.fullmatch, values), values) and not is_duration(heading):
+        return {"type": "time"}
+    if values.keys() <= {"0", "1"} and not counts_things(heading):
+        return {}
+    return _number_keys(heading, values, decimal_mark(values) or usual_mark)
+
+
+def sample(counts: Counts) -> Counts:
+    """Values from all through a column."""
+    return dict(islice(counts.items(), 0, None, len(counts) // _SAMPLE + 1))
+
+
+def is_typical(some: Iterable[str], values: Counts) -> bool:
+    """Whether the other values are exceptions: a few cells, or a few words such as `on request`."""
+    chosen = set(some)
+    wordy = {value for value in values.keys() - chosen if not re.search(r"\d", value)}
+    if len(wordy) <= _FEW_WORDS and len(chosen) >= 2 * len(wordy):
+        values = {value: count for value, count in values.items() if value not in wordy}
+    cells = sum(map(values.__getitem__, chosen))
+    return len(chosen) * 2 > len(values) and cells >= _MOST * sum(values.values())
+
+
+def is_duration(heading: str) -> bool:
+    return mentions(heading, ENGLISH.durations) or converts(split_unit(heading)[1], "min")
+
+
+def counts_things(heading: str) -> bool:
+    """Whether 0 and 1 under this heading are numbers, and not no and yes."""
+    name, unit = split_unit(heading)
+    return bool(unit) or name.lower() in ENGLISH.amounts
+
+
+def decimal_mark(values: Iterable[str]) -> Mark | None:
+    """The mark that most values show to be the decimal one, if any does."""
+    votes: Counter[Mark] = Counter()
+    for value in values:
+        for digits in _DIGITS.findall(value):
+            marks = [c for c in digits if c in _OTHER_MARK]
+            if marks and not _GROUPED_OR_NOT.fullmatch(digits):
+                last: Mark = "," if marks[-1] == "," else "."
+                votes[last if marks.count(last) == 1 else _OTHER_MARK[last]] += 1
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def doubtful_number(values: Counts) -> str:
+    """A value such as `1.250`, if nothing in its column tells thousands from thousandths."""
+    doubtful = (v for v in values if any(map(_GROUPED_OR_NOT.fullmatch, _DIGITS.findall(v))))
+    return "" if decimal_mark(values) else next(doubtful, "")
+
+
+def read_numbers(values: Counts, decimal: Mark) -> dict[str, Quantity]:
+    """The values that are numbers."""
+    return {
+        value: said[0]
+        for value in values
+        if (said := read_quantities(value, decimal) or read_quantities(value, _OTHER_MARK[decimal]))
+    }
+
+
+def units_in(numbers: Mapping[str, Quantity], values: Counts) -> dict[str, int]:
+    """A symbol for each kind of unit that is written, commonest first, and its number of cells."""
+    written: Counter[str] = Counter()
+    for value, quantity in numbers.items():
+        # The last of `1 h 30 min`, as people give such amounts in the smaller unit.
+        if unit := quantity.terms[-1].unit:
+            fitting = (u for u in meanings(unit) if converts(quantity.terms[0].unit, u.symbol))
+            written[next(fitting, meanings(unit)[0]).symbol] += values[value]
+    kinds: Counter[str] = Counter()
+    # In `45m` beside `2h`, the unit that can mean only one thing says what the other means.
+    for unit in sorted(written, key=lambda unit: (len(meanings(unit)), -written[unit])):
+        kinds[next((kind for kind in kinds if converts(unit, kind)), unit)] += written[unit]
+    return {_commonest(kind, written): count for kind, count in kinds.most_common()}
+
+
+def _commonest(kind: str, written: Counter[str]) -> str:
+    unit = next(unit for unit, _ in written.most_common() if converts(unit, kind))
+    return next(
+        (u.symbol for u in meanings(unit) if converts(u.symbol, kind) and u.symbol != unit), unit
+    )
+
+
+def _number_keys(heading: str, values: Counts, decimal: Mark) -> dict[str, object]:
+    numbers = read_numbers(values, decimal)
+    if not any(is_marks(value) or re.search(r"\d", value) for value in numbers):
+        return {}
+    if sum(map(bool, map(_CODE.fullmatch, numbers))) * 20 > len(numbers):
+        return {}
+    unit = split_unit(heading)[1]
+    written = next(iter(units_in(numbers, values)), "")
+    if written and not (unit and converts(written, unit)):
+        if not is_known(written) and len(written) < _SHORTEST_UNKNOWN_UNIT:
+            return {}  # `4WD` and `2nd` are not amounts of anything.
+        unit = written
+    fitting = [
+        value
+        for value, quantity in numbers.items()
+        if all(not term.unit or converts(term.unit, unit) for term in quantity.terms)
+    ]
+    # `256 GB SSD` and `256 GB HDD` are not the same, nor are `£9 a day` and `£9 a week`.
+    remarks = {numbers[value].terms[-1].remark.casefold() for value in fitting} - {""}
+    if len(remarks) > 1 or not is_typical(fitting, values):
+        return {}
+    keys = {
+        "type": "number",
+        "unit": unit or _unit_of_clocks(values),
+        "decimal": "," if decimal == "," and re.search("[.,]", "".join(fitting)) else "",
+        "flexible": mentions(heading, ENGLISH.flexible)
+        and any(numbers[v].is_range for v in fitting),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _unit_of_clocks(values: Counts) -> str:
+    """Durations such as `3:45` are hours if all are round, as in a timetable, or else minutes."""
+    clocks = list(filter(_CLOCK.fullmatch, values))
+    if not clocks:
+        return ""
+    return "h" if all(clock.endswith(("0", "5")) for clock in clocks) else "min"

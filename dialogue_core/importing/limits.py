@@ -1,0 +1,3 @@
+"""How much an import takes."""
+
+LONGEST_NAME = 1000
