@@ -1,6 +1,5 @@
 """From what a frontend sent to what the manager hears."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property, partial
 from random import Random
@@ -8,13 +7,15 @@ from random import Random
 from msgspec import Struct
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import Acts, Heard, Hypothesis, NBest, blend, ranked
+from dialogue_core.acts import Act, Acts, Heard, Hypothesis, NBest, blend, ranked
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError
+from dialogue_core.notation import to_short
 from dialogue_core.state import SearchState
 from dialogue_engine.confusion import Confuser
-from dialogue_engine.request import AsrGuess, UserInput
-from dialogue_text.protocols import Alternatives, Analysis, Parser
+from dialogue_engine.request import UserInput
+from dialogue_engine.scores import asr_probabilities, slu_probabilities
+from dialogue_text.protocols import Analysis, Parser
 
 _NOISY_SCORES = (0.55, 0.25, 0.1)
 
@@ -41,6 +42,10 @@ class Input(Struct, gc=False):
             return Heard(self.mishear(heard.nbest[0].acts, state.turn))
         return heard
 
+    def quote(self, act: Act) -> str:
+        """The user's own words for an act: as they were said or, without any, as it was sent."""
+        return self.words.quote(act) if self.words else to_short([act])
+
 
 class Listener:
     def __init__(self, domain: Domain, parser: Parser) -> None:
@@ -59,11 +64,14 @@ class Listener:
         if (said := given.get("system_acts")) is not None:
             read.system_acts = self._reader.system_acts(said)
         if nbest is not None:
-            read.slu = self._reader.nbest([(g["acts"], g.get("score", 1.0)) for g in nbest])
+            scores = slu_probabilities([guess.get("score") for guess in nbest])
+            read.slu = self._reader.nbest(zip([g["acts"] for g in nbest], scores, strict=True))
         if text is not None:
             read.words = self._parser.analyse([(text, 1.0)], typed=True)
         elif asr:
-            read.words = self._parser.analyse(_alternatives(asr), typed=len(asr) == 1)
+            scores = asr_probabilities([guess.get("score") for guess in asr])
+            alternatives = list(zip([guess["text"] for guess in asr], scores, strict=True))
+            read.words = self._parser.analyse(alternatives, typed=False)
         if rate := given.get("noise"):
             read.mishear = partial(self._mishear, rate)
         return read
@@ -77,12 +85,3 @@ class Listener:
     @cached_property
     def _confuser(self) -> Confuser:
         return Confuser(self._domain)
-
-
-def _alternatives(asr: list[AsrGuess]) -> Alternatives:
-    scores = [guess.get("score", 1.0) for guess in asr]
-    if min(scores) < 0:
-        best = max(scores)
-        scores = [math.exp(score - best) for score in scores]
-    total = max(1.0, sum(scores))
-    return [(guess["text"], score / total) for guess, score in zip(asr, scores, strict=True)]

@@ -1,9 +1,11 @@
 """One run of an experiment: train a policy, or take a ready one, and test it."""
 
 import hashlib
+import platform
 import time
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
 
@@ -11,11 +13,14 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from askback.experiments.fingerprints import code_digest, data_digest
 from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
 from askback.training.pretraining import train_on_focus
 from askback.training.rounds import Trainee
 from dialogue_core.domain import Domain
+from policies.common.rules import Rules
 from policies.default.eager import Eager
+from policies.default.random_choice import RandomChoice
 from policies.learning.recipes import recipe_for
 from policies.manager import Manager
 from policies.models.folder import DEFAULT_POLICY, SHIPPED, ModelFolder
@@ -27,8 +32,9 @@ from simulator_client.simulation import Episode, Simulation
 
 FITTED = "fitted"
 """The environment whose noise is fitted to the DSTC2 training calls."""
-EAGER_TRACKED = "eager-tracked"
-"""The `eager` rules on the default model's tracker."""
+EAGER_TRACKED, RANDOM_TRACKED = "eager-tracked", "random-tracked"
+_TRACKED_RULES: dict[str, type[Rules]] = {EAGER_TRACKED: Eager, RANDOM_TRACKED: RandomChoice}
+"""Rules that are run on the default model's tracker."""
 FOCUS_DQN = "focus-dqn"
 """The default model's actions and policy recipe on the focus tracker."""
 
@@ -60,12 +66,21 @@ class Result(Struct):
 
 
 def run_key(run: Run, data: Path | None) -> str:
-    """Changes with whatever would change the result, short of the code."""
-    if run.system in (DEFAULT_POLICY, EAGER_TRACKED):
-        inputs: object = _default_model().digest
-    else:
-        inputs = run.train_dialogues and recipe_for(_parts(run)[1])
-    return hashlib.sha256(msgspec.json.encode([run, bool(data), inputs])).hexdigest()[:16]
+    """Changes with whatever would change the result: code, libraries, data and model."""
+    uses_model = run.system in (DEFAULT_POLICY, *_TRACKED_RULES)
+    inputs = [
+        run,
+        code_digest(),
+        _library_versions(),
+        data and data_digest(data),
+        uses_model and _default_model().digest,
+    ]
+    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:16]
+
+
+@cache
+def _library_versions() -> list[str]:
+    return [platform.python_version(), *map(version, ("numpy", "torch"))]
 
 
 def perform(run: Run, data: Path | None) -> Result:
@@ -79,8 +94,8 @@ def perform(run: Run, data: Path | None) -> Result:
 
 
 def _manager(system: str, trained: Policy | None, domain: Domain) -> Manager:
-    if system == EAGER_TRACKED:
-        rules = Eager(domain)
+    if system in _TRACKED_RULES:
+        rules = _TRACKED_RULES[system](domain)
         return Manager(_default_model().tracker(domain), rules, rules)
     return (trained or load_policy(system, ModelFolder(SHIPPED))).manager(domain)
 

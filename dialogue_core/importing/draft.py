@@ -7,9 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_core.acts import NAME
+from dialogue_core.catalogue.building import Record
 from dialogue_core.description import Description, Role, Slot
-from dialogue_core.domain import Domain, Record
-from dialogue_core.domain_folder import DESCRIPTION_FILE, FORMAT
+from dialogue_core.domain import Domain
+from dialogue_core.domain_folder import DESCRIPTION_FILE
+from dialogue_core.domain_upgrades import FORMAT
 from dialogue_core.importing.column import OTHER_NAME, Column, free_name
 from dialogue_core.importing.guessing.columns import (
     columns_by_guessing,
