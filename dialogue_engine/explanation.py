@@ -2,6 +2,7 @@
 
 from itertools import compress, islice
 
+from dialogue_core.acts import DONTCARE, Act
 from dialogue_core.catalogue import Catalogue
 from dialogue_core.facets import condition_of, is_slot, is_value
 from dialogue_core.notation import to_json, to_short
@@ -55,8 +56,11 @@ def explain(
 
 def _matching(catalogue: Catalogue, speaker: Speaker, situation: Situation) -> Matching:
     def wish(condition: Condition) -> Wish:
-        text, drop = speaker.wish(condition), to_json(condition.acts("drop"))
-        return Wish(condition.kind, condition.slot, list(condition.values), text, drop)
+        slot, drop = condition.slot, condition.acts("drop")
+        if condition.is_plain and [other.slot for other in matches.query].count(slot) == 1:
+            drop = (Act("inform", slot, DONTCARE),)  # Which every policy understands.
+        text = speaker.wish(condition)
+        return Wish(condition.kind, slot, list(condition.values), text, to_json(drop))
 
     matches, order = situation.matches, situation.matches.query.order
     rows = islice(catalogue.each(matches.rows, order), _SHOWN_MATCHES)

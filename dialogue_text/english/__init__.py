@@ -58,6 +58,9 @@ class SlotNames(Struct, forbid_unknown_fields=True):
     adjectives: Phrases
     adjective_endings: Phrases
     countable: Phrases
+    padding: Phrases
+    casts: Phrases
+    noun_endings: Phrases
     event_verbs: dict[str, str]
     prepositions: Phrases
     written_out: dict[str, str]

@@ -37,7 +37,7 @@ def joined_predicates(predicates: Sequence[str]) -> str:
 
 def is_plural(noun: str) -> bool:
     head = noun.partition(" of ")[0].partition(" per ")[0]
-    return head.endswith("s") and not head.endswith(("ss", "us", "is"))
+    return head.endswith("s") and not head.endswith(("ss", "us", "is", "sys"))
 
 
 def third_person(verb: str) -> str:

@@ -54,6 +54,8 @@ def _is_adjective(words: list[str]) -> bool:
     last = words[-1]
     if last in SLOT_NAMES.adjectives or words[0] in SLOT_NAMES.before_adjectives:
         return True
+    if last.endswith(tuple(SLOT_NAMES.noun_endings)):
+        return False
     # An ending is a word of its own ("pet friendly") or follows a stem ("heated", but not "bed").
     return any(
         last.endswith(ending) and not 0 < len(last) - len(ending) < _SHORTEST_STEM

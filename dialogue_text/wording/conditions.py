@@ -78,7 +78,7 @@ def bounded(slot: SlotWording, bounds: Sequence[Condition]) -> Phrase:
     if slot.form is not Form.NOUN:
         return Place.PREDICATE, f"{slot.verb} {text}"
     if slot.is_the_price:
-        return Place.AFTER_NOUN, f"for {text}{slot.per}"
+        return Place.AFTER_NOUN, f"{'priced' if bounds[1:] else 'for'} {text}{slot.per}"
     if slot.label in ("date", "time") and slot.about.type == slot.label:
         return Place.AFTER_NOUN, text
     if slot.label == "year":

@@ -12,6 +12,7 @@ from dialogue_core.spelling import NO, YES, fold
 from dialogue_text.english import WORDS
 from dialogue_text.english.grammar import indefinite, joined_predicates, listed, stopped
 from dialogue_text.wording import conditions
+from dialogue_text.wording.amounts import is_number
 from dialogue_text.wording.labels import Form
 from dialogue_text.wording.slots import Phrase, Place, SlotWording, is_person
 
@@ -64,6 +65,9 @@ class Describer:
         for text in filter(None, self._predications(parts, predicates)):
             yield stopped(f"{name or 'It'} {text}")
             name = ""
+        if name and sum(not self.slots[slot].is_detail for slot in values) > 1:
+            yield stopped(f"Here is {name}")
+            name = ""
         short = listed([*properties[:1], *(f"the {text}" for text in properties[1:])])
         for text in filter(None, [short, *passages]):
             yield stopped(f"For {name}, the {text}" if name else f"The {text}")
@@ -76,8 +80,10 @@ class Describer:
 
     def _brief_fact(self, slot: SlotWording, values: Sequence[str]) -> str:
         place, text = slot.fact(values)
-        if place is Place.PROPERTY:
-            return f"{slot.label}: {text}"
+        if place is Place.PROPERTY:  # "Toy Group" needs no "group:".
+            return text if text.lower().endswith(f" {slot.label}") else f"{slot.label}: {text}"
+        if slot.is_the_price and is_number(amount := slot.value(values[0])):
+            return f"{slot.label}: {amount}"
         if place is Place.WITH and not text[:1].isdigit():
             return f"with {text}"
         return " ".join(text.split()).removeprefix("costs ").removeprefix("is ")

@@ -199,8 +199,8 @@ class Wording:
 
     def _missing(self, acts: list[Act]) -> str:
         name, slots = acts[0].value, [self._slots[act.slot] for act in acts]
-        unknown = [f"whether {name} {slot.predicate(True)}" for slot in slots if slot.is_yes_no]
-        if labels := [slot.label for slot in slots if not slot.is_yes_no]:
+        unknown = [text for slot in slots if (text := slot.unknown(name))]
+        if labels := [slot.label for slot in slots if not slot.unknown(name)]:
             unknown.insert(0, f"the {listed(labels, 'or')} of {name}")
         return stopped(f"Sorry, I don't know {listed(unknown, 'or')}")
 

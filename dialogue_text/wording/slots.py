@@ -54,6 +54,8 @@ class SlotWording:
         if self.is_yes_no and name.startswith(("has ", "is ")):
             name = name.partition(" ")[2]
         self.label = about.label or _DEFAULT_LABELS.get(name, name)
+        if slot != NAME and not self.is_detail and not about.label:
+            self.label = _without_padding(domain, name, self.label)
         self.form, self.topic = form_of(self.label), head_topic(self.label)
         self.rank = _ORDER.get(name, len(_ORDER) + (about.direction == "to"))
         """Where its phrase goes among the others."""
@@ -108,7 +110,10 @@ class SlotWording:
             return topic.phrases_for_people[name]
         if phrase := _DEFAULT_PHRASES.get(name) or _DEFAULT_PHRASES.get(self.label):
             is_count = "{value}-" in phrase
-            return phrase if self._is_numeric == is_count or name == NAME else ""
+            if self._is_numeric == is_count or name == NAME:
+                return phrase
+        if self.holds_lists and not self._is_numeric and self.label in SLOT_NAMES.casts:
+            return "starring {value}"
         return f"{self.label} {{value}}" if self.form is Form.PREPOSITION else ""
 
     def _default_question(self, values: Sequence[str], noun: str) -> str:
@@ -165,6 +170,16 @@ class SlotWording:
         is_list = self.holds_lists and self.is_countable
         return f"{self.label} {'include' if is_list else self.copula} {text}"
 
+    def unknown(self, name: str) -> str:
+        """What follows "I don't know"."""
+        if self.is_yes_no:
+            return f"whether {name} {self.predicate(True)}"
+        if self.form is not Form.NOUN:
+            return self.topic_phrase(name)
+        if self.about.type == "number" and not self.about.unit and (amount := self.amount("2")):
+            return f"how many {amount.removeprefix('2 ')} {name} has"
+        return ""
+
     def yes_no_fact(self, yes: bool) -> Phrase:
         if yes and self._phrase and "{value}" not in self._phrase:
             return _placed(self._phrase, "")
@@ -185,13 +200,13 @@ class SlotWording:
             return f"whether {self._subject} {self.predicate(True)}"
         return f"about {self.topic_phrase()}"
 
-    def topic_phrase(self) -> str:
+    def topic_phrase(self, subject: str = "") -> str:
         """The slot as the thing that is spoken of: "the price", or "when it leaves"."""
         if self.form is Form.NOUN:
             return f"the {self.label}"
         is_place = self.about.direction or self.label in ("from", "to")
         what = "where" if is_place else "when" if self.about.type in _AT else "what"
-        return f"{what} {self._subject} {self.verb}"
+        return f"{what} {subject or self._subject} {self.verb}"
 
     def option(self, value: str) -> str:
         if value == DONTCARE:
@@ -216,6 +231,13 @@ class SlotWording:
             return ""
         unit = unit.removesuffix("s") if numbers == ["1"] else unit
         return f"{' '.join(numbers)} {unit}{linked}{rest}"
+
+
+def _without_padding(domain: Domain, name: str, label: str) -> str:
+    """People say "brand" for `brand_name`, unless another column is called that."""
+    stem, _, last = name.rpartition(" ")
+    is_free = stem and stem.replace(" ", "_") not in domain.slots
+    return stem if is_free and last in SLOT_NAMES.padding else label
 
 
 def _with_article(thing: str) -> str:

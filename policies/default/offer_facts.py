@@ -10,6 +10,7 @@ from policies.default.obligations import questions
 # The chance that the user has a wish about a slot although we heard none, or heard "don't care".
 _UNHEARD_WISH, _MISHEARD_INDIFFERENCE = 0.12, 0.08
 _BRIEF_CHARACTERS = 60
+_ENOUGH_IF_TYPED = 3
 
 
 def worth_stating(
@@ -28,7 +29,10 @@ def worth_stating(
     ]  # fmt: skip
     rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
     rest.sort(key=lambda slot: _risk(situation, slot, columns[slot][row]), reverse=True)
-    return wishes + rest
+    # Typed words are seldom misread, so there is less to check by reciting facts.
+    return wishes + (
+        rest[: max(0, _ENOUGH_IF_TYPED - len(wishes))] if situation.evidence.heard.typed else rest
+    )
 
 
 def _risk(situation: Situation, slot: str, cell: Cell) -> float:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Required
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
-from dialogue_core.description import Role
+from dialogue_core.description import Role, SlotType
 from dialogue_engine.reply import Belief, ExplainedReply, Reply
 from dialogue_engine.request import STRICT, TurnRequest
 from service.http.problems import Problem
@@ -74,6 +74,8 @@ class SlotView:
     label: str
     values: int
     examples: list[str]
+    type: SlotType
+    unit: str
 
 
 @dataclass

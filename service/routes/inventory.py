@@ -51,6 +51,8 @@ def _describe(served: ServedDomain) -> DomainView:
             speaker.label(name),
             len(domain.values(name)) if name in domain.informable else 0,
             popular_values(catalogue, name, catalogue.everything) if name in domain.search else [],
+            slot.type,
+            slot.unit,
         )
         for name, slot in domain.slots.items()
     }

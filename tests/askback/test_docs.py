@@ -11,15 +11,16 @@ import httpx
 import pytest
 
 from askback import ExplainedReply
-from dialogue_core.acts import SYSTEM_KINDS, USER_KINDS
+from dialogue_core.acts import PARTS, SYSTEM_KINDS, USER_KINDS
 from dialogue_core.notation import parse_short
 from dialogue_engine.problems import ProblemType
 from dialogue_engine.request import TurnRequest
 from tests.conftest import ROOT
 from tests.programs import find_program
 
-HTTP_API, PYTHON = (
-    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("http-api.md", "python.md")
+HTTP_API, PYTHON, GOALS = (
+    (ROOT / "docs" / name).read_text(encoding="utf-8")
+    for name in ("http-api.md", "python.md", "goals.md")
 )
 DEFAULT_URL = "http://127.0.0.1:8000"
 PHONE = "01632 960924"
@@ -92,8 +93,17 @@ def test_every_field_act_and_route_is_described(service_url):
     names = [*get_type_hints(TurnRequest), *(field.name for field in fields(ExplainedReply))]
     routes = httpx.get(f"{service_url}/openapi.json").json()["paths"]
     public = [route for route in routes if not route.startswith("/training")]
-    mentioned = set(re.findall(r"`(?:[A-Z]+ )?([\w./{}-]+)[`(]", HTTP_API))
-    assert {*names, *USER_KINDS, *SYSTEM_KINDS, *public} - mentioned == set()
+    mentioned = set(re.findall(r"[` ](?:[A-Z]+ )?([\w./{}-]+?)(?:\.…)?[`(]", HTTP_API + GOALS))
+    # An act about a wish is described by its two parts.
+    kinds = {PARTS.get(kind, ("",))[0] or kind for kind in (*USER_KINDS, *SYSTEM_KINDS)}
+    assert {*names, *kinds, *public} - mentioned == set()
+
+
+def test_the_goals_page():
+    (code,) = examples(GOALS, "python")
+    listed, answer = run([sys.executable, "-c"], code, "")
+    assert "cheapest first. Here are 3" in listed
+    assert "phone number" in answer
 
 
 def test_every_kind_of_problem_is_described():

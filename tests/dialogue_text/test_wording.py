@@ -203,3 +203,60 @@ def test_buttons_and_labels():
 )  # fmt: skip
 def test_a_or_an(phrase):
     assert indefinite(phrase.partition(" ")[2]) == phrase
+
+
+def journeys():
+    slots = {
+        "name": "name",
+        "from": Slot("search"),
+        "to": Slot("search"),
+        "leaves": Slot("filter", "time"),
+        "is_paid": Slot("search", label="is paid"),
+        "spicy": "search",
+        "food": "search",
+        "brand_name": "search",
+        "day": Slot("filter", "date"),
+        "weight": Slot("filter", "number", "kg"),
+        "fare": Slot("filter", "number", "EUR"),
+        "stops": Slot("filter", "number"),
+    }
+    first = ("a", "Ely", "York", "09:15", "yes", "yes", "seafood", "Rapid", "2027-03-04")
+    second = ("b", "York", "Ely", "10:00", "no", "no", "thai", "Slow", "2027-03-05")
+    return build(
+        "trip", slots, (*first, "4.535923700000001", "9.5", "2"), (*second, "1.0", "7", "1")
+    )
+
+
+@pytest.mark.parametrize(
+    ("acts", "text"),
+    [
+        ("request(from)", "Where from?"),
+        ("request(leaves)", "Any preference about when it leaves?"),
+        ("request(is_paid)", "Should it be paid?"),
+        ("request(spicy)", "Should it be spicy?"),
+        ("request(brand_name)", "What brand would you like?"),
+        ("offer(name=a) inform(from=Ely, to=York, leaves=09:15)",
+         "a is a trip from Ely to York. It leaves at 09:15."),
+        ("offer(name=a) inform(food=seafood, is_paid=yes)",
+         "a is a trip serving seafood. It is paid."),
+        ("offer(name=a) inform(weight=4.535923700000001)", "For a, the weight is 4.54 kg."),
+        ("offer(name=a) inform(fare=9.5, stops=2)", "a has 2 stops and costs €9.50."),
+        ("canthelp.above(leaves=10:00)", "Sorry, I know of no trip that leaves after 10:00."),
+        ("canthelp.at-most(day=2027-03-01)",
+         "Sorry, I know of no trip (day: on or before 1 March 2027)."),
+        ("impl-conf.at-least(fare=5) impl-conf.at-most(fare=9) impl-conf.lowest(stops)",
+         "OK, you want a trip priced between €5 and €9, fewest stops first."),
+        ("impl-conf.below(stops=3) impl-conf.deny(to=York) impl-conf.deny(to=Ely)",
+         "OK, you want a trip with fewer than 3 stops that is not to York or Ely."),
+        ("expl-conf.deny(is_paid=yes)",
+         "Just to check: you want a trip that is not paid, is that right?"),
+        ("select.at-most(fare=15) select.at-most(fare=50)",
+         "For the fare, did you say at most €15 or at most €50?"),
+        ("canthelp.lacks(name=night|late)",
+         'Sorry, I know of no trip without "night" or "late" in the name.'),
+        ("offer(name=a) canthelp.missing_slot_value(stops, name=a)",
+         "Sorry, I don't know how many stops a has."),
+    ],
+)  # fmt: skip
+def test_headings_that_are_no_nouns_and_values_that_are_numbers(acts, text):
+    assert say(journeys(), acts) == text

@@ -20,6 +20,7 @@ BELIEF = {
     },
     "method": {"byname": 0.75, "none": 0.25},
     "requested": {"phone": 1.0},
+    "conditions": {},
 }
 REPLY = {
     "turn": 3,

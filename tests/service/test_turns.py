@@ -44,7 +44,7 @@ def test_the_first_turn_creates_the_session(http, session):
     assert reply["action"] in reply["action_scores"]
     view = read(http, session)
     assert (view["domain"], view["belief"]) == ("restaurants", reply["belief"])
-    assert view["belief"].keys() == {"goals", "method", "requested"}
+    assert view["belief"].keys() == {"goals", "method", "requested", "conditions"}
 
 
 def test_scores_above_1_are_scaled_and_a_remainder_is_left(http, session):

@@ -2,8 +2,9 @@
 
 import { button, byId, element, fill, forScreenReaders } from "./dom.js";
 import { actsText, percent } from "./format.js";
-import { itemCard } from "./items.js";
+import { itemCard, listCards } from "./items.js";
 import { START_OVER, suggestions } from "./suggestions.js";
+import { showWishes } from "./wishes.js";
 
 const STUCK_NOTICE = "This is not getting anywhere. A frontend could hand over to a person now.";
 
@@ -14,6 +15,7 @@ export class Chat {
   #domain;
   #starters;
   #lastReply;
+  #onCard;
   #onSay;
   #onInspect;
   #onStartOver;
@@ -27,13 +29,14 @@ export class Chat {
       const text = input.value.trim();
       if (!text) return;
       input.value = "";
-      onSay(text);
+      onSay({ text });
     });
   }
 
   open({ domain, greeting, starters, turns }) {
     this.#domain = domain;
     this.#starters = starters;
+    this.#onCard = null;
     byId("about").textContent = domain.about || `${domain.name}: ${domain.items.toLocaleString("en")} items`;
     fill(messages, element("div.exchange"));
     this.addReply(greeting);
@@ -58,19 +61,26 @@ export class Chat {
 
   addReply(reply, noise) {
     const exchange = messages.lastElementChild;
-    const isNewItem = reply.item && JSON.stringify(reply.item) !== JSON.stringify(this.#lastReply?.item);
-    if (isNewItem) messages.querySelectorAll("details").forEach((earlier) => (earlier.open = false));
+    const isList = reply.items.length > 0;
+    const isNewItem = reply.acts.some(({ act }) => act === "offer") && JSON.stringify(reply.item) !== this.#onCard;
+    if (isList || isNewItem) this.#onCard = isList ? null : JSON.stringify(reply.item);
+    // "The second one" means the latest list's.
+    if (isList) messages.querySelectorAll(".list button").forEach((earlier) => (earlier.disabled = true));
+    if (isList || isNewItem) messages.querySelectorAll("details").forEach((earlier) => (earlier.open = false));
     fill(
       exchange,
       exchange.firstChild,
       reply.turn > 0 && this.#caption(reply, noise),
       element("p.bubble.system", forScreenReaders("askback: "), reply.text),
+      reply.ignored.length > 0 && element("p.notice.ignored", `Not applied: ${reply.ignored.join("; ")}`),
       isNewItem && itemCard(this.#domain, reply.item),
+      isList && listCards(this.#domain, reply, (message) => this.#sayIfIdle(message)),
       reply.stuck && element("p.notice.stuck", STUCK_NOTICE),
     );
     exchange.classList.remove("waiting");
     if (reply.turn) exchange.addEventListener("click", () => this.#onInspect(reply.turn, false));
     this.#lastReply = reply;
+    showWishes(reply, (message) => this.#sayIfIdle(message));
     this.#resume();
   }
 
@@ -92,14 +102,18 @@ export class Chat {
     messages.scrollTop = messages.scrollHeight;
   }
 
+  #sayIfIdle(message) {
+    if (!byId("send").disabled) this.#onSay(message);
+  }
+
   #resume() {
-    const quickReply = (text) =>
+    const quickReply = ({ text, acts }) =>
       button("button.chip", text, (event) => {
         // The button is about to go. After a tap, though, focus would raise the phone's keyboard.
         if (event.pointerType !== "touch") input.focus();
         // As a message, it could be misheard, or mean nothing to the policy.
         if (text === START_OVER) this.#onStartOver();
-        else this.#onSay(text);
+        else this.#onSay({ text, acts });
       });
     fill(byId("suggestions"), suggestions(this.#domain, this.#lastReply, this.#starters).map(quickReply));
     byId("send").disabled = byId("suggestions").inert = false;

@@ -12,3 +12,10 @@ export function actsText(acts) {
   const written = acts.map(({ act, slots }) => `${act}(${slots.map(pairText).join(", ")})`);
   return written.join(" ") || "nothing understood";
 }
+
+/** A fact, with its slot's unit if it is a bare number. */
+export function factText(domain, slot, value) {
+  const [text, unit] = [valueText(value), domain.slots[slot]?.unit];
+  if (!unit || !/^[\d.,-]+$/.test(text) || slotLabel(domain, slot) === unit) return text;
+  return /\p{Sc}/u.test(unit) ? unit + text : `${text} ${unit}`;
+}

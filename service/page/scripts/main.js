@@ -58,11 +58,12 @@ function open(opened) {
   save();
   chat.open(conversation);
   inspect(conversation.turns.length, false);
-  if (conversation.pending) say(conversation.pending.text, conversation.pending.noise);
+  if (conversation.pending) say(conversation.pending);
 }
 
-function say(text, noise = chosenNoise()) {
-  conversation.pending = { text, noise };
+/** A button may give `acts`. Then `text` is only shown, and nothing can be misheard. */
+function say({ text, acts, noise = acts ? 0 : chosenNoise() }) {
+  conversation.pending = { text, acts, noise };
   save();
   chat.addMessage(text);
   deliver();
@@ -78,7 +79,7 @@ function deliver() {
     },
     ({ status, message }) => {
       if (BAD_INPUT.includes(status)) {
-        chat.takeBack(conversation.pending.text);
+        chat.takeBack(conversation.pending.acts ? "" : conversation.pending.text);
         conversation.pending = null;
         save();
         showProblem(message);

@@ -3,6 +3,7 @@
 import { element } from "./dom.js";
 import { actsText, percent, slotLabel, valueText } from "./format.js";
 import { itemRow } from "./items.js";
+import { wishesOf } from "./wishes.js";
 
 const FAINTEST_BELIEF = 0.01;
 const MOST_VALUES = 3;
@@ -39,7 +40,7 @@ function heard(reply) {
   return element("ul", guesses.slice(0, MOST_HYPOTHESES).map(draw));
 }
 
-function belief({ belief: { goals, requested } }, domain) {
+function belief({ belief: { goals, requested, conditions } }, domain) {
   const likely = (scores) => highestFirst(scores).filter(([, p]) => p >= FAINTEST_BELIEF).slice(0, MOST_VALUES);
   const group = (title, scores, name) => {
     const bars = likely(scores).map(([value, p]) => bar(name(value), p, p > 0.5));
@@ -52,22 +53,20 @@ function belief({ belief: { goals, requested } }, domain) {
   return element(
     "dl",
     slots.map(({ label, scores }) => group(label, scores, valueText)),
+    likely(conditions).length > 0 && group("conditions", conditions, (acts) => element("code", acts)),
     likely(requested).length > 0 && group("asked for", requested, (slot) => slotLabel(domain, slot)),
   );
 }
 
-function matches({ matches: { constraints, count, items }, item: offered }, domain) {
-  const wishes = Object.entries(constraints).map(([slot, value]) =>
-    element("div", element("dt", slotLabel(domain, slot)), element("dd", valueText(value))),
-  );
+function matches(reply, domain) {
+  const { matches: { count, items }, item, acts } = reply;
+  const said = (kind) => acts.some(({ act }) => act.split(".")[0] === kind);
+  const wishes = wishesOf(reply).map(({ text }) => element("div", element("dd", text)));
+  const offered = said("offer") && item;
   const isOffered = (item) => JSON.stringify(item) === JSON.stringify(offered);
   const others = items.filter((item) => !isOffered(item));
   const shown = (offered ? [offered, ...others] : others).slice(0, MOST_ITEMS);
-  // `items` are only the first few matches, and an offer may also be a near miss.
-  const meets = ([slot, value]) => ["dontcare", offered[slot]].flat().includes(value);
-  const mayMatch = () => count > items.length && Object.entries(constraints).every(meets);
-  const isNearMiss = Boolean(offered) && !items.some(isOffered) && !mayMatch();
-  const hidden = count - shown.length + Number(isNearMiss);
+  const hidden = count - shown.length + Number(said("unmet")); // An offer may be a near miss.
   const number = (amount) => amount.toLocaleString("en");
   return [
     element("p.count", element("strong", number(count)), ` of ${number(domain.items)}`),

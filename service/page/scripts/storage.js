@@ -1,7 +1,7 @@
 // What a tab keeps across a reload. Never the API key.
 
 // Services under different prefixes of one host share the storage.
-const keyFor = (name) => `askback/1${location.pathname}${name}`;
+const keyFor = (name) => `askback/2${location.pathname}${name}`;
 
 export function recall(name) {
   try {

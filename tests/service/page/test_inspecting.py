@@ -27,8 +27,9 @@ def test_the_panels_show_the_explanation(visitor):
 def test_the_matches_begin_with_the_offered_item(visitor, offered, more):
     items = [{"name": f"Inn {number}", "food": "thai"} for number in range(20)]
     item = {"name": "Near miss", "food": "greek"} if offered is None else items[offered]
-    matches = {"constraints": {"food": "thai", "area": "dontcare"}, "count": 20, "items": items[:8]}
-    visitor.alter_replies(item=item, matches=matches)
+    matches = {"query": {"conditions": [], "order": None}, "count": 20, "items": items[:8]}
+    acts = [{"act": kind, "slots": []} for kind in ("offer", "unmet")[: 1 + (offered is None)]]
+    visitor.alter_replies(item=item, matches=matches, acts=acts)
     visitor.say("thai food")
     rows = visitor.panel("Matches").get_by_role("listitem")
     expect(rows.first).to_contain_text(f"{item['name']}offered")
