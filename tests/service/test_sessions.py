@@ -30,6 +30,8 @@ REPLY = {
     ],
     "text": "For Al Vecchio Faro, the phone number is 01632 960513.",
     "done": False,
+    "items": [],
+    "ignored": [],
     "policy": "handcrafted",
     "item": {
         "name": "Al Vecchio Faro",
