@@ -1,5 +1,7 @@
 """`askback domain import` and `askback domain check`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from dialogue_core.errors import InputError
+from dialogue_core.importing.escaping import printable
 from dialogue_core.importing.options import DateOrder, ImportOptions
 
 app = typer.Typer(help="Make a domain from your own table, and check it.", no_args_is_help=True)
@@ -76,19 +79,20 @@ def import_(
         delimiter=delimiter,
         encoding=encoding,
     )
-    if not catalogue_only:
-        draft, domain = import_folder(files, out, name or out.resolve().name, options)
-    elif name or noun or search or filter_ or detail or skip:
+    if catalogue_only and (name or noun or search or filter_ or detail or skip):
         raise InputError("with --catalogue-only, set the name, noun and roles in domain.toml")
-    else:
-        draft, domain = refresh_catalogue(files, out, options)
+    with _reading_files():
+        if catalogue_only:
+            draft, domain = refresh_catalogue(files, out, options)
+        else:
+            draft, domain = import_folder(files, out, name or out.resolve().name, options)
 
     size, noun = domain.catalogue.size, domain.description.noun
-    print(f"Imported {size:,} items into {out}. One item is called {noun!r}.\n")
-    Console().print(decisions(draft), "")
+    _say(f"Imported {size:,} items into {out}. One item is called {noun!r}.")
+    Console().print("", decisions(draft), "")
     for remark in (*draft.notes, *check_domain(domain)):
-        print(remark)
-    print(f"Flags overrule these guesses (see --help). Try it: askback chat --domain {out}")
+        _say(remark)
+    _say(f"Flags overrule these guesses (see --help). Try it: askback chat --domain {out}")
 
 
 @app.command()
@@ -99,13 +103,14 @@ def check(
     from dialogue_core.domain_check import check_domain
     from dialogue_core.domain_folder import load_domain
 
-    domain = load_domain(folder)
+    with _reading_files():
+        domain = load_domain(folder)
     findings = check_domain(domain)
     for finding in findings:
-        print(finding)
+        _say(finding)
     errors = sum(finding.severity == "error" for finding in findings)
     searched = [*domain.search] or domain.informable
-    print(
+    _say(
         f"{domain.name}: {domain.catalogue.size:,} items, searched by {', '.join(searched)}. "
         f"Errors: {errors}. Warnings: {len(findings) - errors}."
     )
@@ -117,3 +122,17 @@ def check(
     scores = trial_run(domain, _TRIAL_ENVIRONMENT, _TRIAL_DIALOGUES)
     print(f"The default policy with simulated users at {_TRIAL_ENVIRONMENT}:")
     print(describe_scores(scores))
+
+
+def _say(line: object) -> None:
+    print(printable(str(line)))
+
+
+@contextmanager
+def _reading_files() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(printable(str(error))) from None
+    except MemoryError:
+        raise InputError("there is not enough memory for so large a table") from None

@@ -24,7 +24,7 @@ from dialogue_core.importing.guessing.reading import ColumnReader
 from dialogue_core.importing.headings import slot_name
 from dialogue_core.importing.options import ImportOptions
 from dialogue_core.importing.readers.sources import read_sources
-from dialogue_core.importing.table import Table
+from dialogue_core.importing.table import Table, to_text
 from dialogue_core.spelling import fold
 
 _DEFAULTS = ImportOptions()
@@ -69,7 +69,7 @@ def draft_domain(paths: Sequence[Path], name: str, options: ImportOptions = _DEF
     for column in columns:
         column.slot.columns = column.slot.columns or spread.get(column.heading, [])
 
-    description = Description(FORMAT.number, name, {column.name: column.slot for column in columns})
+    description = Description(FORMAT.number, to_text(name), {c.name: c.slot for c in columns})
     noun = options.noun or (ontology and ontology.type)
     noun = noun or guess_noun(titles, _name_heading(columns), table.columns)
     description.noun = noun or description.noun

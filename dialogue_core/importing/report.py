@@ -6,6 +6,7 @@ from rich.text import Text
 from dialogue_core.importing.column import Column
 from dialogue_core.importing.draft import Draft
 from dialogue_core.importing.english import ENGLISH
+from dialogue_core.importing.escaping import printable
 from dialogue_core.spelling import is_yes_no
 
 _EXAMPLES = 3
@@ -16,7 +17,7 @@ def decisions(draft: Draft) -> Table:
     table = Table("Slot", "Role", "Type", "Why", "Values", box=None, pad_edge=False)
     for column in draft.columns:
         texts = (column.name, column.slot.role, _type(column), column.reason, _summary(column))
-        table.add_row(*map(Text, texts))
+        table.add_row(*(Text(printable(text)) for text in texts))
     return table
 
 

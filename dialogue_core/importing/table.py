@@ -1,8 +1,10 @@
 """A table of text, whichever kind of file it came from."""
 
+import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime, time
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, time, timedelta
+from itertools import chain
 from typing import TypeVar
 
 from msgspec import Struct
@@ -10,10 +12,15 @@ from msgspec import Struct
 from dialogue_core.catalogue import Cell
 from dialogue_core.errors import InputError, unknown
 from dialogue_core.importing.headings import slot_name
+from dialogue_core.importing.limits import LONGEST_CELL, LONGEST_NAME
 from dialogue_core.spelling import fold
 
 _Part = TypeVar("_Part")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+# Half an emoji, which JSON can hold and UTF-8 cannot.
+_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\N{REPLACEMENT CHARACTER}")
+_REPAIRS = _INVISIBLE | _SURROGATES
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Table(Struct):
@@ -23,6 +30,16 @@ class Table(Struct):
     """Where the user finds each row in the file."""
     notes: list[str] = []
     """What the user should know about how the file was read."""
+
+    def check_lengths(self) -> None:
+        for heading, cells in self.columns.items():
+            if max(map(len, chain.from_iterable(cells)), default=0) > LONGEST_CELL:
+                lengths = (max(map(len, cell), default=0) for cell in cells)
+                row = next(i for i, length in enumerate(lengths) if length > LONGEST_CELL)
+                raise InputError(
+                    f"row {self.row_numbers[row]} has a cell of over {LONGEST_CELL:,} characters "
+                    f"in the column {heading!r}"
+                )
 
     def find(self, written: Iterable[str]) -> list[str]:
         """The headings that the user means."""
@@ -39,9 +56,11 @@ class Table(Struct):
 def to_text(value: object) -> str:
     """A stored value as a person would type it. Line breaks stay, as they may divide a list."""
     match value:
+        case str() if len(value) > LONGEST_CELL:
+            return value  # To be refused, where its row and column are known.
         case str():
             if not value.isascii():
-                value = unicodedata.normalize("NFC", value.translate(_INVISIBLE))
+                value = unicodedata.normalize("NFC", value.translate(_REPAIRS))
             if value.isprintable():
                 return " ".join(value.split())
             return "\n".join(filter(None, (" ".join(line.split()) for line in value.splitlines())))
@@ -55,16 +74,29 @@ def to_text(value: object) -> str:
             return value.date().isoformat()
         case datetime() | time() if not value.second:
             return value.isoformat(timespec="minutes").replace("T", " ")
+        case timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(value)
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """With their endings. Unlike `io.StringIO`, this makes no copy of a large text."""
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def to_cells(texts: Iterable[str]) -> list[Cell]:
-    return [(text,) if text else () for text in texts]
+    texts = list(texts)
+    # Equal cells share one tuple, which saves both memory and the collector's time.
+    cells = {text: (text,) if text else () for text in set(texts)}
+    return list(map(cells.__getitem__, texts))
 
 
 def check_headings(headings: Collection[str]) -> None:
     seen: dict[str, str] = {}
     for heading in headings:
+        if len(heading) > LONGEST_NAME:
+            raise InputError(f"the heading {heading[:40]!r}… has over {LONGEST_NAME:,} characters")
         slot = slot_name(heading)
         if slot in seen:
             raise InputError(

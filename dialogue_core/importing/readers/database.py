@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from dialogue_core.errors import InputError
+from dialogue_core.importing.limits import MOST_ROWS, check_shape
 from dialogue_core.importing.options import ImportOptions
 from dialogue_core.importing.table import Table, check_headings, choose_table, to_cells, to_text
 
@@ -19,9 +20,10 @@ def read_database(path: Path, options: ImportOptions) -> Table:
                 " WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
             )
             quoted = {name: '"{}"'.format(name.replace('"', '""')) for (name,) in listed}
-            cursor = database.execute(
-                f"SELECT * FROM {choose_table(quoted, options.table, 'table')}"
-            )
+            query = f"SELECT * FROM {choose_table(quoted, options.table, 'table')}"
+            counted = database.execute(f"SELECT count(*) FROM ({query} LIMIT {MOST_ROWS + 1})")
+            cursor = database.execute(query)
+            check_shape(counted.fetchone()[0], len(cursor.description))
             headings = [to_text(column[0]) for column in cursor.description]
             rows = cursor.fetchall()
     except sqlite3.Error as error:

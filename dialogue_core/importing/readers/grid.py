@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
 from dialogue_core.errors import InputError
 from dialogue_core.importing.english import ENGLISH
+from dialogue_core.importing.limits import MOST_CELLS, MOST_COLUMNS, check_shape
 from dialogue_core.importing.table import Table, check_headings, to_cells, to_text
 from dialogue_core.spelling import fold
 
@@ -15,12 +16,12 @@ Row = tuple[int, list[str]]
 """A row's number in the sheet, and its cells."""
 
 _SAMPLE_ROWS = 200
+_MARKDOWN = re.compile(r"(?:```|~~~)[`~]* ?\w*|:?---[:-]*")
+"""A fence around a pasted table, or the rule under its headings."""
 
 
-def table_from_grid(grid: Iterable[Sequence[object]], header_row: int) -> Table:
-    text = lru_cache(maxsize=None, typed=True)(to_text)
-    numbered = enumerate((list(map(text, cells)) for cells in grid), 1)
-    rows = [(number, cells) for number, cells in numbered if any(cells) and number >= header_row]
+def table_from_grid(grid: Iterable[tuple[int, Sequence[object]]], header_row: int) -> Table:
+    rows = [row for row in _filled_rows(grid) if row[0] >= header_row]
     if len(rows) < 2:
         raise InputError("it needs a row of headings and at least one row below it")
     start = 0 if header_row else _find_header(rows[:_SAMPLE_ROWS])
@@ -38,6 +39,21 @@ def table_from_grid(grid: Iterable[Sequence[object]], header_row: int) -> Table:
     return table
 
 
+def _filled_rows(grid: Iterable[tuple[int, Sequence[object]]]) -> Iterator[Row]:
+    text = lru_cache(maxsize=None, typed=True)(to_text)
+    width = count = 0
+    for number, values in grid:
+        cells = list(map(text, values))
+        if not (joined := "".join(cells)) or _MARKDOWN.fullmatch(joined):
+            continue
+        if len(cells) > MOST_COLUMNS:
+            del cells[_filled(cells)[-1] + 1 :]
+        width, count = max(width, len(cells)), count + 1
+        if width > MOST_COLUMNS or count * width > MOST_CELLS:
+            check_shape(count, width)
+        yield number, cells
+
+
 def _filled(cells: list[str]) -> list[int]:
     return [index for index, cell in enumerate(cells) if cell]
 
@@ -50,7 +66,7 @@ def _find_header(rows: list[Row]) -> int:
     for position, (_, cells) in enumerate(rows):
         if len(_filled(cells)) > max(1, used * 2 / 3):
             return position
-    raise InputError("it has only one column; an item needs a name and something to search by")
+    raise InputError("it has only one column; an item needs a name and at least one fact")
 
 
 def _footnotes(rows: list[Row]) -> list[Row]:
@@ -74,7 +90,7 @@ def _check_is_header(header: Row, body: list[Row]) -> None:
         below = {fold(cells[index]) for _, cells in body if index < len(cells)}
         if heading and (fold(heading) in below or not re.search(r"[^\d\s.,+()-]", heading)):
             raise InputError(
-                f"row {number} should hold the headings, but {heading!r} looks like a value; "
+                f"row {number} should hold the headings, but {heading[:40]!r} looks like a value; "
                 "add a row of headings, or give its number with --header-row"
             )
 

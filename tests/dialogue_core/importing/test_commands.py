@@ -44,3 +44,12 @@ def test_import_needs_neither_torch_nor_a_unicode_terminal(askback, hotels_csv):
     assert done.returncode == 0
     assert "dialogue_core.importing" in done.stderr
     assert "torch" not in done.stderr
+
+
+def test_a_file_cannot_command_the_terminal(askback, tmp_path):
+    (tmp_path / "a.csv").write_text("name,area\x1b[2J\nElm,\x1b[2Jnorth\nOak,\x1b[2Jnorth\n")
+    (tmp_path / "b.json").write_text(r'{"\u001b[2J": [{"name": "Elm"}], "b": [{"name": "Oak"}]}')
+    for file in ("a.csv", "b.json"):
+        done = askback("import", file, "--out", "inns")
+        assert "\x1b" not in done.stdout + done.stderr
+        assert r"\x1b[2J" in done.stdout + done.stderr
