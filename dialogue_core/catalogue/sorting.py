@@ -59,7 +59,7 @@ class BitSlices:
         rows &= self.known
         if not rows:
             return None
-        skip, rank = round(share * (rows.bit_count() - 1)), 0
+        skip, rank = min(int(share * (size := rows.bit_count())), size - 1), 0
         for bit in reversed(range(len(self._zeros))):
             lower = rows & self._zeros[bit]
             if skip < (count := lower.bit_count()):

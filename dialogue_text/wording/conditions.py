@@ -33,7 +33,7 @@ def phrase(slot: SlotWording, condition: Condition) -> Phrase:
 
 def order(slot: SlotWording, condition: Condition) -> str:
     highest = condition.kind == "highest"
-    if slot.topic.orders and (slot.is_the_price or " " not in slot.label or slot.about.ordered):
+    if slot.topic.orders and (slot.is_the_price or " " not in slot.label.removesuffix(" range")):
         return f"{slot.topic.orders[highest]} first"
     if slot.about.type in ("date", "time"):
         which = "" if slot.form is not Form.NOUN or slot.label == slot.about.type else slot.label

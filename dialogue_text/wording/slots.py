@@ -20,6 +20,7 @@ _DEFAULT_LABELS = {name: label for topic in MEANINGS.topics for name, label in t
 _ORDER = {name: rank for rank, name in enumerate(MEANINGS.phrase_order)}
 _AT = {"date": "on ", "time": "at "}
 _SAMPLED_VALUES = 200
+_MOST_MARKS = 10
 
 
 def is_person(noun: str) -> bool:
@@ -64,6 +65,13 @@ class SlotWording:
         )
         self.holds_lists = domain.catalogue.columns[slot].has_lists
         values = domain.values(slot)[:_SAMPLED_VALUES] if about.role in ("search", "filter") else ()
+        marks = set("".join(values))
+        self._mark = (
+            marks.pop()
+            if about.type == "number" and len(marks) == 1 and not values[0].isalnum()
+            else ""
+        )
+        """What its cells count in, as in $$ and ★★★."""
         self._is_numeric = bool(values) and all(map(is_number, values))
         noun = fold(domain.description.noun)
         self._subject = f"the {domain.description.noun}" if is_person(noun) else "it"
@@ -77,7 +85,11 @@ class SlotWording:
     def is_the_price(self) -> bool:
         """Whether an item can be said to cost it, as it can't its "old price"."""
         head = self.label.lower().partition(" per ")[0]
-        return self.about.type == "number" and "cheapest" in (topic_of(head).orders or ())
+        return (
+            self.about.type == "number"
+            and not self._mark
+            and "cheapest" in (topic_of(head).orders or ())
+        )
 
     @property
     def per(self) -> str:
@@ -135,6 +147,8 @@ class SlotWording:
 
     def value(self, value: str) -> str:
         """As a reply writes it. Only the catalogue's own cells may have a decimal comma."""
+        if self._mark and value.isdecimal() and 0 < int(value) <= _MOST_MARKS:
+            return self._mark * int(value)
         is_cell = self.about.decimal == "," and value in self._column.postings
         return written(self.about, value, "," if is_cell else ".")
 

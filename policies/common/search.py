@@ -12,7 +12,7 @@ from dialogue_core.query import Condition, Query
 Constraints = tuple[tuple[str, str], ...]
 """Facets, each with the candidate that is in force."""
 
-_GRADE_SHARE = 1 / 3
+_GRADE_SHARE = 0.33
 
 
 class Matches:

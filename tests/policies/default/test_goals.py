@@ -102,9 +102,9 @@ def test_cheap_means_the_cheapest_third_of_what_matches_and_says_so(shop):
     reply = shop("low(price) inform(area=centre)")
     assert (reply.item["name"], wishes(reply)) == (
         "Bunks",
-        {"area: centre", "price per night: at most £92", "cheapest first"},
+        {"area: centre", "price per night: at most £55", "cheapest first"},
     )
-    assert "at most £92" in reply.text
+    assert "at most £55" in reply.text
     assert shop("inform(area=beach)").item["name"] == "Dune Inn"
 
 
