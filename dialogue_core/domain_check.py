@@ -144,12 +144,9 @@ def _coverage_warnings(domain: Domain, slot: str) -> Iterator[str]:
         repeated = [repr(name) for name, count in Counter(catalogue.names).items() if count > 1]
         if repeated:
             yield f"several items share a name: {_some(repeated)}"
-        facts = zip(
-            *(cells for name, cells in catalogue.columns.items() if name != NAME), strict=True
-        )
-        bare = [
-            repr(name) for name, row in zip(catalogue.names, facts, strict=True) if not any(row)
-        ]
+        facts = [cells for name, cells in catalogue.columns.items() if name != NAME]
+        rows = zip(catalogue.names, *facts, strict=True)
+        bare = [repr(name) for name, *row in rows if not any(row)]
         if bare:
             yield f"these have a name and nothing else, and may not be items: {_some(bare)}"
     elif role != "search":

@@ -46,7 +46,9 @@ def _any_of(words: Iterable[str]) -> str:
     return rf"(?:{'|'.join(map(re.escape, longest_first))})(?!(?<=[^\W\d])[^\W\d])"
 
 
-_PLAINER = str.maketrans(
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+"""Translates the digits, letters and signs that East Asian keyboards type."""
+_PLAINER = FULL_WIDTH | str.maketrans(
     dict.fromkeys("_\u00a0\u2009\u202f", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | {"\u2019": "'", "\ufe0f": ""}
@@ -164,7 +166,7 @@ def _term_pattern(decimal: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<sign>[-+])?(?:(?P<currency>{_CURRENCY}) ?(?P<late_sign>-)?)?"
         rf"(?:(?:(?P<units>\d+) )?(?P<above>[1-7])/(?P<below>[2348])(?!\d)"
-        rf"|(?P<digits>(?:{whole})(?:{point}\d+)?|{point}\d+)(?P<exponent>e[-+]?\d+)?)"
+        rf"|(?P<digits>(?:{whole})(?:{point}\d+)?|{point}\d+)(?P<exponent>e[-+]?\d\d?)?)"
         r"(?P<tail>(?:[^\d+]|(?<=[mt])[23]\b|(?<=[^\W\d]/)\d+)*)(?P<plus>\+ ?)?",
         re.IGNORECASE,
     )

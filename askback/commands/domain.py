@@ -1,5 +1,6 @@
 """`askback domain import` and `askback domain check`."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,6 +82,7 @@ def import_(
     )
     if catalogue_only and (name or noun or search or filter_ or detail or skip):
         raise InputError("with --catalogue-only, set the name, noun and roles in domain.toml")
+    gc.disable()  # Millions of cells hold no cycles, and looking for some takes much of the time.
     with _reading_files():
         if catalogue_only:
             draft, domain = refresh_catalogue(files, out, options)

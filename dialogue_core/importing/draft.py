@@ -12,6 +12,7 @@ from dialogue_core.description import Description, Role, Slot
 from dialogue_core.domain import Domain
 from dialogue_core.domain_folder import DESCRIPTION_FILE
 from dialogue_core.domain_upgrades import FORMAT
+from dialogue_core.errors import InputError
 from dialogue_core.importing.column import OTHER_NAME, Column, free_name
 from dialogue_core.importing.guessing.columns import (
     columns_by_guessing,
@@ -61,7 +62,11 @@ def draft_domain(paths: Sequence[Path], name: str, options: ImportOptions = _DEF
     if ontology:
         columns = columns_from_ontology(table, options, ontology)
     else:
-        columns = columns_by_guessing(table, options, reader, options.noun or guess_noun(titles))
+        columns = columns_by_guessing(
+            table, options, reader, options.noun or guess_noun(titles), spread
+        )
+    if len({column.name for column in columns}) < len(columns):
+        raise InputError(f"two columns would both be the slot {OTHER_NAME}; rename one")
     notes = [
         f"The {'' if any(table.columns[heading]) else 'empty '}column {heading!r} is left out."
         for heading in _unused(table, columns)

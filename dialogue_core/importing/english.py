@@ -20,6 +20,7 @@ class _English(Struct, forbid_unknown_fields=True):
     amounts: Words
     durations: Words
     moments: Words
+    dates: Words
     dimensions: Words
     flexible: Words
     not_units: Words

@@ -6,9 +6,12 @@ from collections.abc import Set
 
 from dialogue_core.description import RESERVED_SLOTS
 from dialogue_core.importing.english import ENGLISH
-from dialogue_core.units import is_known, meanings
+from dialogue_core.quantities import FULL_WIDTH
+from dialogue_core.units import Unit, is_known, meanings
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z]{2})|(?<=[A-Za-z])(?=[A-Z][a-z]{2}|Id)")
+_WORD_BREAK = re.compile(
+    r"(?<=[a-z])(?=[A-Z]{2})|(?<=[a-z]{3})(?:(?=[A-Z][a-z])|\.(?=\w))|(?<=[A-Za-z])(?=[A-Z][a-z]{2}|Id)"
+)
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 _LONGEST_ACRONYM = 3
 _LONGEST_UNIT = 2
@@ -85,12 +88,13 @@ def split_unit(heading: str) -> tuple[str, str]:
 
     A heading that needs its unit to make sense stays whole: `km driven`, `Fat (% daily value)`.
     """
+    heading = heading.translate(FULL_WIDTH)
     for aside in _ASIDE.finditer(heading):
         inside = aside[0][1:-1].strip().removeprefix("in ")
         if is_known(inside):
-            return heading.replace(aside[0], " ").strip(), _symbol(inside, heading)
+            return heading.replace(aside[0], " ").strip(), unit_under(heading, inside).symbol
         if is_known(first := re.split("[ /]", inside)[0]):
-            return heading, _symbol(first, heading)
+            return heading, unit_under(heading, first).symbol
 
     parts = _spaced(heading.replace("%", " %"))
     lowered = [part.lower() for part in parts]
@@ -98,13 +102,13 @@ def split_unit(heading: str) -> tuple[str, str]:
         written, rest = " ".join(lowered[-size:]), parts[:-size]
         if _is_unit(written, " ".join(rest)) and "per" not in lowered[-size - 1 : -size]:
             rest = rest[:-1] if rest and rest[-1].lower() == "in" else rest
-            symbol = _symbol(written, heading)
+            symbol = unit_under(heading, written).symbol
             # `Hotel stars` and `Total calories` name what they count.
             needed = not rest or symbol == "stars" or written == "calories"
             return heading if needed else " ".join(rest), symbol
     for written in lowered[: lowered.index("per") if "per" in lowered else None]:
         if _is_unit(written, "") and (len(written) > 1 or not written.isalpha()):
-            return heading, _symbol(written, heading)
+            return heading, unit_under(heading, written).symbol
     return heading, ""
 
 
@@ -115,8 +119,8 @@ def _is_unit(written: str, rest: str) -> bool:
     return is_known(written) and written not in ENGLISH.not_units and bool(rest or not is_letter)
 
 
-def _symbol(written: str, heading: str) -> str:
+def unit_under(heading: str, written: str) -> Unit:
     """`Price in pounds` is money, and `Weight in pounds` is not."""
     units = meanings(written)
     is_price = mentions(heading, ENGLISH.amounts)
-    return next((unit for unit in units if unit.is_currency == is_price), units[0]).symbol
+    return next((unit for unit in units if unit.is_currency == is_price), units[0])

@@ -13,6 +13,9 @@ from dialogue_core.importing.column import Column
 from dialogue_core.importing.guessing.cells import rewrite
 from dialogue_core.importing.headings import label
 from dialogue_core.scales import Scale, scale_of
+from dialogue_core.units import WORDS
+
+_TO, _UP_TO = WORDS.to[0], WORDS.up_to[0]
 
 
 def join_cells(slot: Slot, sources: Sequence[Column]) -> list[Cell]:
@@ -39,7 +42,7 @@ def _names(sources: Sequence[Column]) -> list[Cell]:
 def _as_part_of_name(source: Column) -> list[Cell]:
     def say(value: str) -> Cell:
         if source.slot.direction == "to":
-            return (f"to {value}",)
+            return (f"{_TO} {value}",)
         is_bare = source.slot.type == "number" and value[-1].isdigit() and value[0].isdigit()
         said = source.slot.unit or source.slot.label or label(source.heading)
         is_year = len(value) == 4 and value.startswith(("19", "20")) and not source.slot.unit
@@ -69,10 +72,10 @@ def _ranges(slot: Slot, lows: Column, highs: Column) -> list[Cell]:
         if low > high or (math.isinf(low) and math.isinf(high)):
             return ()
         if math.isinf(low):
-            return (f"up to {write(high)}",)
+            return (f"{_UP_TO} {write(high)}",)
         if math.isinf(high):
             return (f"{write(low)}+",)
-        dash = " to " if low < 0 else "-"
+        dash = f" {_TO} " if low < 0 else "-"
         return (write(low) if low == high else f"{write(low)}{dash}{write(high)}",)
 
     return list(map(cell, lows.cells, highs.cells))

@@ -20,6 +20,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 # Half an emoji, which JSON can hold and UTF-8 cannot.
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\N{REPLACEMENT CHARACTER}")
 _REPAIRS = _INVISIBLE | _SURROGATES
+_DEBRIS = re.compile(r"\x1b\[[\d;]*m|\x00")
+"""A terminal's colours, and the padding of a fixed-width export."""
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -63,7 +65,8 @@ def to_text(value: object) -> str:
                 value = unicodedata.normalize("NFC", value.translate(_REPAIRS))
             if value.isprintable():
                 return " ".join(value.split())
-            return "\n".join(filter(None, (" ".join(line.split()) for line in value.splitlines())))
+            lines = _DEBRIS.sub("", value).splitlines()
+            return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
         case None | bytes():
             return ""
         case bool():

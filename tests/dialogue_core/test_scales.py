@@ -30,7 +30,7 @@ def numbers(unit="", decimal="."):
         ("1:30:00", "min", 90), ("3:45", "min", 3.75), ("5'11\"", "in", 71), ('15.6"', "in", 15.6),
         ("85 m²", "m²", 85), ("492 mg/100g", "mg/100g", 492), ("1 bedroom", "bedrooms", 1),
         ("★★★☆☆", "stars", 3), ("★★½", "stars", 2.5), ("4-star", "stars", 4), ("$$", "", 2),
-        ("212 °F", "°C", 100),
+        ("212 °F", "°C", 100), ("\uff11\uff0e\uff15", "", 1.5),
     ],
 )  # fmt: skip
 def test_a_cell_is_a_number(cell, unit, number):

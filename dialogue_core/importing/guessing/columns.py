@@ -1,7 +1,7 @@
 """Decide what each column of a table becomes. The user's options come before any guess."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from dialogue_core.acts import NAME
 from dialogue_core.catalogue import Cell
@@ -44,12 +44,12 @@ def gather_lists(table: Table, options: ImportOptions) -> dict[str, list[str]]:
 
 
 def columns_by_guessing(
-    table: Table, options: ImportOptions, reader: ColumnReader, noun: str
+    table: Table, options: ImportOptions, reader: ColumnReader, noun: str, spread: Container[str]
 ) -> list[Column]:
     roles = _chosen_roles(table, options)
     naming = [heading for heading, role in roles.items() if role == "name"]
     if not naming:
-        free = {heading: cells for heading, cells in table.columns.items() if heading not in roles}
+        free = {h: c for h, c in table.columns.items() if h not in roles and h not in spread}
         naming = guess_name_columns(free, noun)
     left_out = {heading for heading, role in roles.items() if not role}
     left_out |= set(naming) if len(naming) == 1 else set()
@@ -65,7 +65,8 @@ def columns_by_guessing(
     if len(naming) == 1:
         name = _name_column(table, naming[0], CHOSEN if options.name_column else "names the items")
     else:
-        parts = [c for h in naming for c in columns if c.heading == h] or telling_columns(columns)
+        parts = [column for heading in naming for column in columns if column.heading == heading]
+        parts = parts or telling_columns([c for c in columns if c.heading not in spread])
         slot = Slot("name", columns=[part.heading for part in parts])
         name = Column(NAME, NAME, slot, join_cells(slot, parts), "no one column names the items")
         _check_names(table, name.cells, slot.columns[0])
@@ -80,7 +81,8 @@ def columns_from_slots(
     def plain(name: str, slot: Slot) -> Column:
         if name == NAME:
             return _name_column(table, _one_name_column(table, options.name_column or NAME), "")
-        return reader.follow(table.find([NAME if name == OTHER_NAME else name])[0], name, slot)
+        is_renamed = name == OTHER_NAME and name not in map(slot_name, table.columns)
+        return reader.follow(table.find([NAME if is_renamed else name])[0], name, slot)
 
     columns = {name: plain(name, slot) for name, slot in slots.items() if not slot.columns}
 
@@ -181,14 +183,14 @@ def _name_column(table: Table, heading: str, reason: str) -> Column:
 
 
 def _check_names(table: Table, cells: list[Cell], heading: str) -> None:
-    faulty = [
-        row
-        for row, cell in zip(table.row_numbers, cells, strict=True)
-        if len(cell) != 1 or len(cell[0]) > LONGEST_NAME
-    ]
+    rows = list(zip(table.row_numbers, cells, strict=True))
+    faulty, need = [row for row, cell in rows if len(cell) != 1], "one name"
+    if not faulty:
+        faulty = [row for row, cell in rows if len(cell[0]) > LONGEST_NAME]
+        need = f"a name of at most {LONGEST_NAME:,} characters"
     if faulty:
         others = f" (as do {len(faulty) - 1} more rows)" if len(faulty) > 1 else ""
         raise InputError(
-            f"row {faulty[0]} needs one name of at most {LONGEST_NAME:,} characters in the column "
-            f"{heading!r}{others}; put one in, or choose another column with --name-column"
+            f"row {faulty[0]} needs {need} in the column {heading!r}{others}; "
+            "put one in, or choose another column with --name-column"
         )

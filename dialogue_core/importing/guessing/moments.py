@@ -28,6 +28,7 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: (?!00:00)\d\d:\d\d)?")
 _TIME = re.compile(_CLOCK, re.IGNORECASE)
 _LOOSE_TIME = re.compile(r"([01]?\d|2[0-3])[.h]([0-5]\d)")
 """A time only under a heading that says so."""
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
 _MONTHS = 12
 
 
@@ -47,6 +48,11 @@ def holds_times(heading: str, counts: Counts) -> bool:
         # `9.58` under `Time` may be a sprint, but timetables keep to round minutes.
         times += [v for v in values if _LOOSE_TIME.fullmatch(v) and v.endswith(("0", "5"))]
     return is_typical(times, values) and not is_duration(heading)
+
+
+def holds_day_numbers(heading: str, counts: Counts) -> bool:
+    """Whether these seem to be dates that a spreadsheet saved as days since 1900."""
+    return mentions(heading, ENGLISH.dates) and all(map(_DAY_NUMBER.fullmatch, counts))
 
 
 def date_orders(values: Iterable[str]) -> dict[DateOrder, str]:

@@ -16,6 +16,7 @@ from dialogue_core.spelling import is_yes_no
 _DISTINCT_SHARE = 0.7
 _NAMESAKE_SHARE = 0.2
 """Under a heading that says `name`, as with second-hand cars, names may repeat this much."""
+_SHORT = 20
 _LONGEST_NAME = 14
 _MOST_PARTS = 4
 _LONGEST_PART = 3
@@ -47,7 +48,9 @@ def guess_name_columns(columns: Mapping[str, list[Cell]], noun: str) -> list[str
     if given and family:
         return [given[0], family[0]]
 
-    shares = {h: _share(cells) for h, cells in columns.items() if not is_category(h)}
+    # In a short table, even a colour may differ in every row.
+    shares = {h: _share(c) for h, c in columns.items() if not is_category(h) or len(c) > _SHORT}
+    shares = {h: share for h, share in shares.items() if share == 1 or not is_category(h)}
     shares = {h: s for h, s in shares.items() if s >= _NAMESAKE_SHARE and _is_wordy(h, columns[h])}
     distinct = [heading for heading, share in shares.items() if share >= _DISTINCT_SHARE]
     complete = [heading for heading in distinct if all(columns[heading])]
@@ -75,7 +78,9 @@ def telling_columns(columns: Sequence[Column]) -> list[Column]:
             not chosen or _share_of([*chosen, column]) > _share_of(chosen)
         ):
             chosen.append(column)
-    chosen = chosen or [column for column in columns if all(column.cells)][:1]
+    chosen = (
+        chosen or [column for column in columns if all(column.cells) and not column.is_list][:1]
+    )
     if not chosen:
         raise InputError(
             "cannot tell which column names an item; choose one with --name-column: "

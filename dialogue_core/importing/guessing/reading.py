@@ -87,7 +87,7 @@ class ColumnReader:
             cells = _times(cells)
         elif slot.synonyms.keys() == {"yes", "no"}:
             cells = self._without_missing(_yes_no(slot, self._written(heading)))
-        elif heading in self._lists or not infer_type(heading, count_values(cells)):
+        elif heading in self._lists or slot.type == "text":
             cells = self._split(heading, cells, slot.role)
         return Column(heading, name, slot, self._tidy(cells, slot.role))
 
@@ -146,6 +146,11 @@ class ColumnReader:
         return self.date_order
 
     def _note_doubt(self, column: Column) -> None:
+        if moments.holds_day_numbers(column.heading, column.counts):
+            self.notes.append(
+                f"The column {column.heading!r} is read as numbers. If they are a spreadsheet's "
+                "dates, format them as dates and save it again."
+            )
         if value := doubtful_number(sample(column.counts)):
             mark = column.slot.decimal
             read_as = "a decimal mark" if mark in value else "dividing thousands"

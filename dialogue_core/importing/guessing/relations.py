@@ -157,11 +157,11 @@ def _times_of_day(columns: Sequence[Column]) -> Iterator[Column]:
 def _measures(columns: Sequence[Column]) -> Iterator[Column]:
     """The numbers in a column that stays text: `256 GB SSD`, or servings in both `g` and `ml`."""
     for column in columns:
-        if column.slot.type != "text" or column.slot.role == "detail" or column.is_list:
+        if column.slot.type != "text" or column.slot.role in ("name", "detail") or column.is_list:
             continue
         values = sample(column.counts)
         decimal = decimal_mark(values) or "."
-        for unit, count in units_in(read_numbers(values, decimal), values).items():
+        for unit, count in units_in(column.heading, read_numbers(values, decimal), values).items():
             # Prices that stay text are by the day here and by the week there.
             is_measure = is_known(unit) and not meanings(unit)[0].is_currency
             if is_measure and count >= _NOTABLE_SHARE * sum(values.values()):

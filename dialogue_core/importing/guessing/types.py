@@ -7,7 +7,13 @@ from itertools import islice
 from typing import Literal
 
 from dialogue_core.importing.english import ENGLISH
-from dialogue_core.importing.headings import is_contact, is_identifier, mentions, split_unit
+from dialogue_core.importing.headings import (
+    is_contact,
+    is_identifier,
+    mentions,
+    split_unit,
+    unit_under,
+)
 from dialogue_core.quantities import Quantity, is_marks, read_quantities
 from dialogue_core.units import converts, is_known, meanings
 
@@ -72,20 +78,24 @@ def counts_things(heading: str) -> bool:
 
 def decimal_mark(values: Iterable[str]) -> Mark | None:
     """The mark that most values show to be the decimal one, if any does."""
-    votes: Counter[Mark] = Counter()
+    return next((mark for mark, _ in _decimal_marks(values).most_common(1)), None)
+
+
+def doubtful_number(values: Counts) -> str:
+    """A value such as `1.250`, unless the rest of its column agrees on what that mark means."""
+    doubtful = (v for v in values if any(map(_GROUPED_OR_NOT.fullmatch, _DIGITS.findall(v))))
+    return "" if len(_decimal_marks(values)) == 1 else next(doubtful, "")
+
+
+def _decimal_marks(values: Iterable[str]) -> Counter[Mark]:
+    shown: Counter[Mark] = Counter()
     for value in values:
         for digits in _DIGITS.findall(value):
             marks = [c for c in digits if c in _OTHER_MARK]
             if marks and not _GROUPED_OR_NOT.fullmatch(digits):
                 last: Mark = "," if marks[-1] == "," else "."
-                votes[last if marks.count(last) == 1 else _OTHER_MARK[last]] += 1
-    return votes.most_common(1)[0][0] if votes else None
-
-
-def doubtful_number(values: Counts) -> str:
-    """A value such as `1.250`, if nothing in its column tells thousands from thousandths."""
-    doubtful = (v for v in values if any(map(_GROUPED_OR_NOT.fullmatch, _DIGITS.findall(v))))
-    return "" if decimal_mark(values) else next(doubtful, "")
+                shown[last if marks.count(last) == 1 else _OTHER_MARK[last]] += 1
+    return shown
 
 
 def read_numbers(values: Counts, decimal: Mark) -> dict[str, Quantity]:
@@ -97,26 +107,22 @@ def read_numbers(values: Counts, decimal: Mark) -> dict[str, Quantity]:
     }
 
 
-def units_in(numbers: Mapping[str, Quantity], values: Counts) -> dict[str, int]:
-    """A symbol for each kind of unit that is written, commonest first, and its number of cells."""
+def units_in(heading: str, numbers: Mapping[str, Quantity], values: Counts) -> dict[str, int]:
+    """The usual unit of each kind that is written, commonest first, and that kind's cells."""
     written: Counter[str] = Counter()
     for value, quantity in numbers.items():
         # The last of `1 h 30 min`, as people give such amounts in the smaller unit.
         if unit := quantity.terms[-1].unit:
-            fitting = (u for u in meanings(unit) if converts(quantity.terms[0].unit, u.symbol))
-            written[next(fitting, meanings(unit)[0]).symbol] += values[value]
-    kinds: Counter[str] = Counter()
-    # In `45m` beside `2h`, the unit that can mean only one thing says what the other means.
-    for unit in sorted(written, key=lambda unit: (len(meanings(unit)), -written[unit])):
-        kinds[next((kind for kind in kinds if converts(unit, kind)), unit)] += written[unit]
-    return {_commonest(kind, written): count for kind, count in kinds.most_common()}
-
-
-def _commonest(kind: str, written: Counter[str]) -> str:
-    unit = next(unit for unit, _ in written.most_common() if converts(unit, kind))
-    return next(
-        (u.symbol for u in meanings(unit) if converts(u.symbol, kind) and u.symbol != unit), unit
-    )
+            written[unit] += values[value]
+    # Beside `2h`, the `m` of `45m` is no metre.
+    terms = (term for quantity in numbers.values() for term in quantity.terms if term.unit)
+    sure = {units[0].kind for term in terms if len(units := meanings(term.unit)) == 1}
+    symbols: dict[str, str] = {}
+    cells: Counter[str] = Counter()
+    for unit, count in written.most_common():
+        meant = next((u for u in meanings(unit) if u.kind in sure), unit_under(heading, unit))
+        cells[symbols.setdefault(meant.kind, meant.symbol)] += count
+    return dict(cells.most_common())
 
 
 def _number_keys(heading: str, values: Counts, decimal: Mark) -> dict[str, object]:
@@ -126,7 +132,7 @@ def _number_keys(heading: str, values: Counts, decimal: Mark) -> dict[str, objec
     if sum(map(bool, map(_CODE.fullmatch, numbers))) * 20 > len(numbers):
         return {}
     unit = split_unit(heading)[1]
-    written = next(iter(units_in(numbers, values)), "")
+    written = next(iter(units_in(heading, numbers, values)), "")
     if written and not (unit and converts(written, unit)):
         if not is_known(written) and len(written) < _SHORTEST_UNKNOWN_UNIT:
             return {}  # `4WD` and `2nd` are not amounts of anything.

@@ -41,9 +41,11 @@ def word_yes_no(slot: Slot, heading: str, yes: str, no: str) -> None:
 
 def in_order(values: Collection[str]) -> list[str]:
     """The values from low to high, if they are all steps of one ladder."""
+    ladders = [ladder for ladder in ENGLISH.ladders if 1 < len(values) <= len(ladder)]
+    if not ladders or all(value.isdigit() for value in values):
+        return []
     steps = {value: fold(value.replace("_", " ")) for value in values}
-    for ladder in ENGLISH.ladders:
-        is_words = not all(step.isdigit() for step in steps.values())
-        if len(steps) > 1 and is_words and all(step in ladder for step in steps.values()):
+    for ladder in ladders:
+        if all(step in ladder for step in steps.values()):
             return sorted(values, key=lambda value: ladder.index(steps[value]))
     return []

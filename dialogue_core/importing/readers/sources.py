@@ -66,7 +66,11 @@ def _decode(data: bytes, options: ImportOptions) -> tuple[str, str]:
     decoded = UnicodeDammit(data, user_encodings=_encodings(options))
     text = decoded.unicode_markup or ""
     if "\0" in text:
-        raise InputError("it is not CSV, TSV, JSON, JSON Lines, SQLite or a spreadsheet")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            "it is not CSV, TSV, JSON, JSON Lines, SQLite or a spreadsheet: "
+            f"line {line} has a NUL character, which text never has"
+        )
     return text, decoded.original_encoding or "utf-8"
 
 

@@ -34,6 +34,8 @@ SAVED_AS = {
     "capital headings": lambda rows: as_csv([[cell.upper() for cell in rows[0]], *rows[1:]]),
     "mixed case": lambda rows: as_csv(rows).replace("north", "NORTH", 1),
     "mixed yes and no": lambda rows: as_csv(rows).replace("yes", "Y", 2).replace(",no,", ",0,", 1),
+    "errors": lambda rows: as_csv([[cell or "#REF!" for cell in row] for row in rows]),
+    "colour codes": lambda rows: as_csv(rows).replace("Ivy", "\x1b[32mIvy\x1b[0m"),
     "n/a": lambda rows: as_csv([[cell or "N/A" for cell in row] for row in rows]),
     "data frame numbers": lambda rows: as_csv(rows).replace(",3,", ",3.0,"),
 }

@@ -47,6 +47,8 @@ def cells(domain, slot):
         ("Takes", ["45m", "1h 30m", "2h"], NUMBER | {"unit": "min"}),
         ("Length", ["3:41", "4:05"], NUMBER | {"unit": "min"}),
         ("Weight (kg)", ["1", "2"], NUMBER | {"unit": "kg"}),
+        ("Weight\uff08kg\uff09", ["1", "2"], NUMBER | {"unit": "kg"}),
+        ("Fare", ["5 pounds", "8.10 pounds"], NUMBER | {"unit": "£"}),
         ("ticket_price_gbp", ["5", "8"], NUMBER | {"unit": "£"}),
         ("Price in pounds", ["5", "8"], NUMBER | {"unit": "£"}),
         ("Weight in pounds", ["5", "8"], NUMBER | {"unit": "lb"}),
@@ -128,6 +130,11 @@ def test_yes_and_no_in_other_words(table, heading, yes, no, label):
     assert (domain.find_value(slot, no), domain.slots[slot].label) == ("no", label)
 
 
+def test_a_spreadsheets_day_numbers_are_pointed_out(table):
+    table({"Start date": ["46389", "46390"]})
+    assert "format them as dates" in table.notes[0]
+
+
 def test_ordered_words(table):
     slots = table(
         {"Cost": ["Expensive", "Cheap", "Moderate"], "Fit": ["small", "red", "big"]}
@@ -174,6 +181,14 @@ def test_what_a_column_cannot_state_as_it_stands_gets_a_slot_beside_it(table):
     domain = table({"Disk": ["256GB SSD", "1TB HDD"], "Starts": ["2027-03-04 19:30", "2027-03-05"]})
     assert (domain.slots["disk"].type, domain.slots["disk_gb"].unit) == ("text", "GB")
     assert (domain.slots["starts"].type, cells(domain, "starts_time")) == ("date", ["19:30", None])
+
+
+def test_a_name_made_of_a_measure_gets_no_slot_beside_it(table):
+    domain = table({"Volume": ["330 ml", "1 L"], "Price": "23"}, named=False)
+    assert (domain.catalogue.names[0], list(domain.slots)) == (
+        "330 ml",
+        ["name", "volume", "price"],
+    )
 
 
 def test_a_name_and_a_price_are_enough(table):
