@@ -166,7 +166,7 @@ def _term_pattern(decimal: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<sign>[-+])?(?:(?P<currency>{_CURRENCY}) ?(?P<late_sign>-)?)?"
         rf"(?:(?:(?P<units>\d+) )?(?P<above>[1-7])/(?P<below>[2348])(?!\d)"
-        rf"|(?P<digits>(?:{whole})(?:{point}\d+)?|{point}\d+)(?P<exponent>e[-+]?\d\d?)?)"
+        rf"|(?P<digits>(?:{whole})(?:{point}\d+)?|{point}\d+)(?P<exponent>e[-+]?\d+)?)"
         r"(?P<tail>(?:[^\d+]|(?<=[mt])[23]\b|(?<=[^\W\d]/)\d+)*)(?P<plus>\+ ?)?",
         re.IGNORECASE,
     )

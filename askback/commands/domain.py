@@ -15,7 +15,7 @@ from dialogue_core.importing.options import DateOrder, ImportOptions
 
 app = typer.Typer(help="Make a domain from your own table, and check it.", no_args_is_help=True)
 
-_TRIAL_ENVIRONMENT, _TRIAL_DIALOGUES = "ser-15", 200
+_TRIAL_DIALOGUES = 200
 
 Columns = list[str] | None
 
@@ -121,8 +121,10 @@ def check(
 
     from askback.evaluation.simulated import describe_scores, trial_run
 
-    scores = trial_run(domain, _TRIAL_ENVIRONMENT, _TRIAL_DIALOGUES)
-    print(f"The default policy with simulated users at {_TRIAL_ENVIRONMENT}:")
+    # PyDial's users wish only for values of search slots.
+    environment = "ser-15" if domain.search else "shop-15"
+    scores = trial_run(domain, environment, _TRIAL_DIALOGUES)
+    print(f"The default policy with simulated users at {environment}:")
     print(describe_scores(scores))
 
 

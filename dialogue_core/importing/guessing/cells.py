@@ -30,10 +30,15 @@ def without_missing(cells: list[Cell], words: Collection[str]) -> list[Cell]:
     values = count_values(cells)
     missing = {fold(word) for word in words} or ENGLISH.missing
     # Among codes such as EU and APAC, NA is one more.
-    if not words and not any(_CODE.fullmatch(value) for value in values.keys() - {"NA"}):
+    if not words and not ("NA" in values and _are_codes(values.keys() - {"NA"})):
         missing = missing | {"na"}
     dropped = {value for value in values if value.casefold() in missing}
     return rewrite(cells, lambda value: () if value in dropped else (value,)) if dropped else cells
+
+
+def _are_codes(values: Collection[str]) -> bool:
+    codes = sum(bool(_CODE.fullmatch(v)) and v.casefold() not in YES | NO for v in values)
+    return codes * 2 > len(values)
 
 
 def on_one_line(cells: list[Cell]) -> list[Cell]:

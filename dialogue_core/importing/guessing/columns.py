@@ -70,7 +70,8 @@ def columns_by_guessing(
         slot = Slot("name", columns=[part.heading for part in parts])
         name = Column(NAME, NAME, slot, join_cells(slot, parts), "no one column names the items")
         _check_names(table, name.cells, slot.columns[0])
-    return [name, *columns, *relations.further_columns([name, *columns])]
+    further = relations.further_columns([name, *columns])
+    return [name, *columns, *(c for c in further if c.sources[0] not in spread)]
 
 
 def columns_from_slots(
@@ -86,14 +87,12 @@ def columns_from_slots(
 
     columns = {name: plain(name, slot) for name, slot in slots.items() if not slot.columns}
 
-    def source(heading: str, slot: Slot) -> Column:
-        if slot.role != "name" and slot.type == "text":
-            return reader.follow(heading, heading, slot)
-        return columns.get(free_name(heading)) or reader.guess(heading, None)
-
     for name, slot in slots.items():
-        if slot.columns:
-            sources = [source(heading, slot) for heading in table.find(slot.columns)]
+        if slot.columns and slot.type == "text" and name != NAME:
+            columns[name] = reader.follow(name, name, slot)
+        elif slot.columns:
+            headings = table.find(slot.columns)
+            sources = [columns.get(free_name(h)) or reader.guess(h, None) for h in headings]
             columns[name] = Column(name, name, slot, join_cells(slot, sources))
             if name == NAME:
                 _check_names(table, columns[name].cells, sources[0].heading)

@@ -28,6 +28,7 @@ from dialogue_core.importing.guessing.types import (
 )
 from dialogue_core.importing.guessing.word_values import in_order, word_yes_no, yes_and_no
 from dialogue_core.importing.headings import label, split_unit
+from dialogue_core.importing.joining import join_lists
 from dialogue_core.importing.options import DateOrder, ImportOptions
 from dialogue_core.importing.table import Table
 from dialogue_core.spelling import fold
@@ -52,7 +53,7 @@ class ColumnReader:
     def guess(self, heading: str, role: Role | None) -> Column:
         """The column with its type and label. Unless it is given, its role is yet to be guessed."""
         slot = Slot(role or "filter", label=label(heading))
-        cells = self._stated(heading)
+        cells = self._without_missing(self._written(heading))
         counts = count_values(cells)
         if moments.holds_dates(heading, counts):
             try:
@@ -79,14 +80,16 @@ class ColumnReader:
         return column
 
     def follow(self, heading: str, name: str, slot: Slot) -> Column:
-        """The column as a slot that is already described has it."""
-        cells = self._stated(heading)
+        """The column, or the list that is spread over `slot.columns`, as a known slot has it."""
+        spread = [self._written(part) for part in self._table.find(slot.columns)]
+        written = join_lists(spread) if spread else self._written(heading)
+        cells = self._without_missing(written)
         if slot.type == "date":
             cells = self._dates(heading, cells)
         elif slot.type == "time":
             cells = _times(cells)
         elif slot.synonyms.keys() == {"yes", "no"}:
-            cells = self._without_missing(_yes_no(slot, self._written(heading)))
+            cells = self._without_missing(_yes_no(slot, written))
         elif heading in self._lists or slot.type == "text":
             cells = self._split(heading, cells, slot.role)
         return Column(heading, name, slot, self._tidy(cells, slot.role))
@@ -99,9 +102,6 @@ class ColumnReader:
 
     def _written(self, heading: str) -> list[Cell]:
         return self._table.columns[heading]
-
-    def _stated(self, heading: str) -> list[Cell]:
-        return self._without_missing(self._written(heading))
 
     def _without_missing(self, cells: list[Cell]) -> list[Cell]:
         return without_missing(cells, self._options.missing)

@@ -48,7 +48,9 @@ def infer_type(heading: str, counts: Counts, usual_mark: Mark = ".") -> dict[str
         return {"type": "time"}
     if values.keys() <= {"0", "1"} and not counts_things(heading):
         return {}
-    return _number_keys(heading, values, decimal_mark(values) or usual_mark)
+    return _number_keys(
+        heading, values, decimal_mark(values) or _mark_of_money(values) or usual_mark
+    )
 
 
 def sample(counts: Counts) -> Counts:
@@ -85,6 +87,15 @@ def doubtful_number(values: Counts) -> str:
     """A value such as `1.250`, unless the rest of its column agrees on what that mark means."""
     doubtful = (v for v in values if any(map(_GROUPED_OR_NOT.fullmatch, _DIGITS.findall(v))))
     return "" if len(_decimal_marks(values)) == 1 else next(doubtful, "")
+
+
+def _mark_of_money(values: Counts) -> Mark | None:
+    """Beside `€980`, the point in `€1.250` divides thousands, whatever other columns do."""
+    marks = {next((c for c in "".join(_DIGITS.findall(v)) if c in _OTHER_MARK), "") for v in values}
+    if len(marks) != 2 or "" not in marks:
+        return None
+    units = (quantity.terms[0].unit for quantity in read_numbers(values, ".").values())
+    return _OTHER_MARK[max(marks)] if any(meanings(unit)[0].is_currency for unit in units) else None
 
 
 def _decimal_marks(values: Iterable[str]) -> Counter[Mark]:

@@ -96,6 +96,7 @@ def test_lists_are_split_and_other_cells_are_not(column, heading, cells, first):
         (["✓", "x", "✓"], ["yes", "no", "yes"]),
         (["y", "yes", "N", "on request"], ["yes", "yes", "no", "on request"]),
         (["inn.", "Inn", "Inn", "none", "NA"], ["Inn", "Inn", "Inn", "none", None]),
+        (["TRUE", "NA", "FALSE"], ["TRUE", None, "FALSE"]),
         (["NA", "EU", "NA"], ["NA", "EU", "NA"]),
     ],
 )

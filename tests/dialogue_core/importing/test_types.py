@@ -49,6 +49,7 @@ def cells(domain, slot):
         ("Weight (kg)", ["1", "2"], NUMBER | {"unit": "kg"}),
         ("Weight\uff08kg\uff09", ["1", "2"], NUMBER | {"unit": "kg"}),
         ("Fare", ["5 pounds", "8.10 pounds"], NUMBER | {"unit": "£"}),
+        ("Price", ["€980", "€1.250"], NUMBER | {"unit": "€", "decimal": ","}),
         ("ticket_price_gbp", ["5", "8"], NUMBER | {"unit": "£"}),
         ("Price in pounds", ["5", "8"], NUMBER | {"unit": "£"}),
         ("Weight in pounds", ["5", "8"], NUMBER | {"unit": "lb"}),
