@@ -46,7 +46,9 @@ def _any_of(words: Iterable[str]) -> str:
     return rf"(?:{'|'.join(map(re.escape, longest_first))})(?!(?<=[^\W\d])[^\W\d])"
 
 
-_PLAINER = str.maketrans(
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+"""Translates the digits, letters and signs that East Asian keyboards type."""
+_PLAINER = FULL_WIDTH | str.maketrans(
     dict.fromkeys("_\u00a0\u2009\u202f", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | {"\u2019": "'", "\ufe0f": ""}
