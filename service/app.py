@@ -1,20 +1,22 @@
 """The FastAPI application."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.staticfiles import StaticFiles
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
+from dialogue_core.domain_folder import find_folder
 from dialogue_core.errors import InputError
 from dialogue_engine.problems import ProblemType
 from dialogue_engine.request import SessionRequest, TurnRequest
 from service.http.middleware import RequestMiddleware
 from service.http.problems import Problem, RefusalError, refusal_of
 from service.http.schema import BatchRequest, TrainingRequest
+from service.loading.sources import DomainSource
 from service.routes import health, inventory, page, sessions, turns
 from service.routes.lean import SCHEMAS
 from service.runtime import Runtime
@@ -36,8 +38,9 @@ class _Application(FastAPI):
         return document
 
 
-def create_app(settings: Settings) -> FastAPI:
-    runtime = Runtime(settings)
+def create_app(settings: Settings, sources: Sequence[DomainSource] = ()) -> FastAPI:
+    """`sources` are the settings' domains, if a supervisor has found them already."""
+    runtime = Runtime(settings, sources or [DomainSource(find_folder(d)) for d in settings.domain])
     routers = [turns.router, sessions.router, inventory.router, health.router, page.router]
     if settings.training:
         routers.append(turns.training_router)
@@ -48,11 +51,14 @@ def create_app(settings: Settings) -> FastAPI:
         routes=[route for router in routers for route in router.routes],
         lifespan=runtime.running,
         exception_handlers=dict.fromkeys((RefusalError, InputError, HTTPException), _refuse),
+        # Relative to the document, so that it holds under any proxy's prefix.
+        servers=[{"url": "."}],
+        docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
     )
     app.state.runtime = runtime
-    app.mount("/static", StaticFiles(directory=page.FILES))
+    app.mount("/static", page.PageFiles())
     app.add_middleware(RequestMiddleware, settings, runtime.metrics, runtime.access_log)
     if settings.cors_origins:
         app.add_middleware(

@@ -11,12 +11,12 @@ from dialogue_core.domain_folder import DEFAULT_DOMAIN
 from dialogue_core.errors import InputError
 
 
+def split_list(written: str) -> list[str]:
+    return [part.strip() for part in written.split(",") if part.strip()]
+
+
 def _split(value: Any) -> Any:
-    return (
-        [part.strip() for part in value.split(",") if part.strip()]
-        if isinstance(value, str)
-        else value
-    )
+    return split_list(value) if isinstance(value, str) else value
 
 
 _Several = Annotated[list[str], NoDecode, BeforeValidator(_split)]

@@ -1,5 +1,6 @@
 """`askback models`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -14,22 +15,30 @@ app = typer.Typer(help="List, promote and roll back model versions.", no_args_is
 @app.command("list")
 def list_(models: ModelsOption = None) -> None:
     """List every version. A star marks the promoted one."""
-    from policies.models.folder import ModelFolder
+    from policies.models.folder import ModelFolder, Promotions
     from policies.models.manifest import read_manifest
     from policies.registry import RULES
 
     folder = ModelFolder(models)
     for name in folder.names():
+        try:
+            promotions = folder.promotions(name)
+        except InputError as error:
+            promotions = Promotions([], str(error))
+        if promotions.damage:
+            print(f"askback: {promotions.damage}", file=sys.stderr)
         for version in folder.versions(name):
             file = folder.find(f"{name}@{version}")
             try:
                 manifest = read_manifest(file.path.read_bytes())
-            except InputError as error:
+            except (InputError, OSError) as error:
                 about = f"rejected: {error}"
             else:
                 fits = manifest.domain.name if manifest.domain else "any domain"
                 about = f"{manifest.algorithm}, {manifest.features} features, for {fits}"
-            print(f"{'*' if version == folder.promoted(name) else ' '} {file.label:<24} {about}")
+            print(
+                f"{'*' if [version] == promotions.history[-1:] else ' '} {file.label:<24} {about}"
+            )
     for name in RULES:
         print(f"  {name:<24} handwritten, for any domain")
 
@@ -55,10 +64,8 @@ def promote(
 
 @app.command()
 def rollback(name: str, models: ModelsOption = None) -> None:
-    """Go back to the version that was promoted before this one."""
+    """Go back to the version promoted before this one, past any that is gone or broken."""
     from policies.models.folder import ModelFolder
     from policies.models.policy import load_model
 
-    folder = ModelFolder(models)
-    load_model(folder.previous(name))
-    print(f"{folder.roll_back(name).label} is promoted")
+    print(f"{ModelFolder(models).roll_back(name, load_model).label} is promoted")

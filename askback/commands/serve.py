@@ -9,7 +9,7 @@ from typer import Option
 def serve(
     domain: Annotated[
         list[str] | None,
-        Option(metavar="NAME|DIR", help="Repeat it to serve several. The first is the default."),
+        Option(metavar="NAME|DIR,…", help="One, or several. The first is the default."),
     ] = None,
     store: Annotated[
         str | None,
@@ -32,11 +32,17 @@ def serve(
 ) -> None:
     """Run the service. Each flag is also a variable: ASKBACK_DOMAIN, ASKBACK_STORE and so on."""
     from service import server
-    from service.settings import read_settings
+    from service.settings import read_settings, split_list
 
+    # A folder's own name may have a comma.
+    domains = [
+        d
+        for given in domain or ()
+        for d in ([given] if Path(given).is_dir() else split_list(given))
+    ]
     server.serve(
         read_settings(
-            domain=domain or None,
+            domain=domains or None,
             store=store,
             models=models,
             host=host,

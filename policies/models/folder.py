@@ -16,7 +16,7 @@ from msgspec import Struct
 from platformdirs import user_data_path
 
 from dialogue_core.errors import InputError, unknown
-from dialogue_core.formats import Format
+from dialogue_core.formats import Format, NewerFormatError
 from policies.registry import RULES
 
 DEFAULT_POLICY = "default"
@@ -29,6 +29,7 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 _VERSION = re.compile(rf"[1-9][0-9]{{0,8}}|{CANDIDATE}[a-z0-9-]{{1,40}}")
 PROMOTIONS = "promoted.json"
+_SPARE_PROMOTIONS = ".promoted.spare.json"
 _FORMAT = Format[dict[str, Any]]()
 # A candidate is used for one round of training, and a draft for one write.
 _ABANDONED_AFTER_SECONDS = 3600
@@ -48,10 +49,18 @@ class ModelPath(Struct, frozen=True):
         return f"{self.name}@{self.version}"
 
 
-class _Promotions(Struct):
+class _StoredPromotions(Struct):
     format: int
     history: list[int]
-    """Oldest first. The last one is served."""
+
+
+class Promotions(Struct):
+    history: list[int]
+    """The versions that were promoted and not rolled back, oldest first. The last is served."""
+    damage: str = ""
+    """What is wrong with the list's file, if anything. The next promotion mends it."""
+    is_lost: bool = False
+    """Whether it has no good copy either, so that only shipped versions are known."""
 
 
 class ModelFolder:
@@ -134,42 +143,55 @@ class ModelFolder:
         if model.version.startswith(CANDIDATE):
             raise InputError(f"{model.label} is still in training, and cannot be promoted")
         with self._lock(model.name):
-            if self.promoted(model.name) != int(model.version):
-                self._record(model.name, [*self.history(model.name), int(model.version)])
+            history, version = self.history(model.name), int(model.version)
+            self._record(model.name, history if history[-1:] == [version] else [*history, version])
 
-    def previous(self, name: str) -> ModelPath:
-        """The version that `roll_back` would return to."""
+    def roll_back(self, name: str, check: Callable[[ModelPath], object]) -> ModelPath:
+        """Return to the latest earlier version whose file is there and passes the check."""
         self.check_exists(name)
-        history = self.history(name)
-        if len(history) < 2:
-            raise InputError(f"no earlier version of {name} was ever promoted")
-        return self.find(f"{name}@{history[-2]}")
-
-    def roll_back(self, name: str) -> ModelPath:
         with self._lock(name):
-            model = self.previous(name)
-            self._record(name, self.history(name)[:-1])
-        return model
+            history, reasons = self.history(name), []
+            for end in reversed(range(1, len(history))):
+                if history[end - 1] == history[-1]:
+                    continue
+                try:
+                    check(model := self.find(f"{name}@{history[end - 1]}"))
+                except InputError as error:
+                    reasons.append(str(error))
+                else:
+                    self._record(name, history[:end])
+                    return model
+        if reasons:
+            raise InputError(f"no earlier version of {name} works: {'; '.join(reasons)}")
+        raise InputError(f"no earlier version of {name} was ever promoted")
 
     def history(self, name: str) -> list[int]:
-        """The versions that were promoted and not rolled back, oldest first."""
-        for folder in self._folders:
-            path = folder / name / PROMOTIONS
+        return self.promotions(name).history
+
+    def promotions(self, name: str) -> Promotions:
+        """A damaged list gives way to its spare copy, and then to the shipped list."""
+        damage = ""
+        own, shipped = (folder / name for folder in self._folders)
+        for path in (own / PROMOTIONS, own / _SPARE_PROMOTIONS, shipped / PROMOTIONS):
+            if path.name == _SPARE_PROMOTIONS and not damage:  # Deleting the list resets it.
+                continue
             try:
-                written = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
-                upgraded = _FORMAT.upgrade(written, written.get("format"))
-                return msgspec.convert(upgraded, _Promotions).history
+                history = _read_history(path)
             except (FileNotFoundError, NotADirectoryError):
                 continue
+            except NewerFormatError as error:
+                raise NewerFormatError(f"{name}/{PROMOTIONS} is unreadable: {error}") from None
             except (OSError, ValueError) as error:
                 cause = error.strerror if isinstance(error, OSError) else error
-                raise InputError(f"{name}/{PROMOTIONS} is unreadable: {cause}") from None
-        return []
+                damage = damage or f"{name}/{PROMOTIONS} is unreadable: {cause}"
+            else:
+                return Promotions(history, damage, bool(damage) and path.parent != own)
+        return Promotions([], damage, bool(damage))
 
     def _record(self, name: str, history: list[int]) -> None:
-        write_whole(
-            self.path / name / PROMOTIONS, msgspec.json.encode(_Promotions(_FORMAT.number, history))
-        )
+        content = msgspec.json.encode(_StoredPromotions(_FORMAT.number, history))
+        for file in (PROMOTIONS, _SPARE_PROMOTIONS):
+            write_whole(self.path / name / file, content)
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self._home(name) / ".lock")
@@ -178,6 +200,12 @@ class ModelFolder:
         check_name(name)
         (self.path / name).mkdir(parents=True, exist_ok=True)
         return self.path / name
+
+
+def _read_history(path: Path) -> list[int]:
+    written = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+    upgraded = _FORMAT.upgrade(written, written.get("format"))
+    return msgspec.convert(upgraded, _StoredPromotions).history
 
 
 def check_name(name: str) -> None:
@@ -199,3 +227,15 @@ def write_whole(path: Path, content: bytes, durable: bool = True) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    if durable:
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Without this, a power cut can undo a rename."""
+    with suppress(OSError):  # Windows, and some network file systems, can't.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

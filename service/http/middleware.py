@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dialogue_engine.problems import ProblemType
 from service.http.problems import RefusalError
+from service.http.session_ids import check_path
 from service.settings import Settings
 from service.telemetry.logs import Access, AccessLog, log
 from service.telemetry.metrics import Metrics
@@ -19,6 +20,7 @@ from service.telemetry.metrics import Metrics
 MAX_BODY_BYTES = 128 * 1024
 MAX_BATCH_BYTES = 4 * 1024 * 1024
 MAX_BYTES_IN_FLIGHT = 32 * 1024 * 1024
+"""For batches, and as many again for the rest, which batches therefore can't crowd out."""
 MAX_UPLOAD_SECONDS = 20
 
 _BATCH_PATHS = ("/turns", "/training/turns")
@@ -39,7 +41,8 @@ class RequestMiddleware:
         self._knows_host = lru_cache(maxsize=64)(self._check_host)
         self._metrics = metrics
         self._access_log = access_log
-        self._bytes_in_flight = 0
+        self._bytes_in_flight = {MAX_BODY_BYTES: 0, MAX_BATCH_BYTES: 0}
+        """By the limit of their requests."""
         self._id_prefix, self._id_counter = os.urandom(6).hex().encode(), count()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,9 +62,11 @@ class RequestMiddleware:
             await send(message)
 
         body = scope["body"] = bytearray()
+        limit = MAX_BATCH_BYTES if scope["path"] in _BATCH_PATHS else MAX_BODY_BYTES
         try:
             self._admit(scope["path"], headers)
-            if await self._read_body(scope["path"], headers, receive, body):
+            check_path(scope["method"], scope["raw_path"])
+            if await self._read_body(limit, headers, receive, body):
                 await self._app(scope, receive, send_with_id)
         except RefusalError as refusal:
             await refusal.response()(scope, receive, send_with_id)
@@ -73,7 +78,7 @@ class RequestMiddleware:
                 )
                 await failure.response()(scope, receive, send_with_id)
         finally:
-            self._bytes_in_flight -= len(body)
+            self._bytes_in_flight[limit] -= len(body)
         return self._record(scope, request_id, status or 499, time.perf_counter() - began)
 
     def _admit(self, path: str, headers: dict[bytes, bytes]) -> None:
@@ -96,10 +101,9 @@ class RequestMiddleware:
         return host in self._hosts or "*" in self._hosts
 
     async def _read_body(
-        self, path: str, headers: dict[bytes, bytes], receive: Receive, body: bytearray
+        self, limit: int, headers: dict[bytes, bytes], receive: Receive, body: bytearray
     ) -> bool:
         """False if the client left."""
-        limit = MAX_BATCH_BYTES if path in _BATCH_PATHS else MAX_BODY_BYTES
         declared = int(headers.get(b"content-length", 0))
         deadline = time.monotonic() + MAX_UPLOAD_SECONDS
         while max(declared, len(body)) <= limit:
@@ -108,8 +112,8 @@ class RequestMiddleware:
                 return False
             chunk = message.get("body", b"")
             body += chunk
-            self._bytes_in_flight += len(chunk)
-            if chunk and self._bytes_in_flight > MAX_BYTES_IN_FLIGHT:
+            self._bytes_in_flight[limit] += len(chunk)
+            if chunk and self._bytes_in_flight[limit] > MAX_BYTES_IN_FLIGHT:
                 raise RefusalError(
                     ProblemType.OVERLOADED, "too much work is waiting; nothing was changed"
                 )

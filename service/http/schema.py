@@ -10,14 +10,10 @@ from dialogue_core.description import Role
 from dialogue_engine.reply import Belief, ExplainedReply, Reply
 from dialogue_engine.request import STRICT, TurnRequest
 from service.http.problems import Problem
+from service.http.session_ids import MAX_ID_LENGTH, SessionId
 
-MAX_ID_LENGTH = 200
 MAX_BATCH_TURNS = 1024
 
-# No slash, so that every id fits in a path, and so that training sessions can be kept apart.
-SessionId = Annotated[
-    str, Field(min_length=1, max_length=MAX_ID_LENGTH, pattern=r"^[^/\x00-\x1f]+$")
-]
 Key = Annotated[str, Field(min_length=1, max_length=MAX_ID_LENGTH)]
 
 

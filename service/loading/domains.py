@@ -1,50 +1,50 @@
 """The domains being served. An edited folder takes effect without a restart."""
 
 import asyncio
-import os
-from collections.abc import Sequence
-from pathlib import Path
+import gc
+import weakref
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
-from dialogue_core.domain_folder import CATALOGUE_FILE, DESCRIPTION_FILE, find_folder, load_domain
+from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
 from dialogue_engine.language import in_english
+from service.loading.sources import DomainSource, Signature
 from service.telemetry.logs import log
 from service.telemetry.metrics import Metrics
 
-Signature = tuple[int, int, int] | None
-
-
-def signature(path: str | Path) -> Signature:
-    """Changes when the file does. None if there is no such file."""
-    try:
-        status = os.stat(path)  # noqa: PTH116 - `Path` would double the cost, paid on each batch.
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
-
 
 class ServedDomain:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.signatures = self.read_signatures()
-        self.domain = load_domain(folder)
-        self.listener, self.presenter = in_english(self.domain)
-        for slot in self.domain.informable:  # Or the first turn would index it while others wait.
-            self.domain.knows(slot, "")
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.listener, self.presenter = in_english(domain)
+        for slot in domain.informable:  # Or the first turn would index it while others wait.
+            domain.knows(slot, "")
 
-    def read_signatures(self) -> list[Signature]:
-        return [signature(self.folder / name) for name in (DESCRIPTION_FILE, CATALOGUE_FILE)]
+
+class _Watch:
+    def __init__(self, source: DomainSource) -> None:
+        self.source = source
+        self.tried: list[Signature] = source.signatures()
+        self.last_seen = self.tried
 
 
 class Domains:
-    def __init__(self, names_or_folders: Sequence[str], metrics: Metrics) -> None:
+    def __init__(self, sources: Sequence[DomainSource], metrics: Metrics) -> None:
         self.served: dict[str, ServedDomain] = {}
         self._metrics = metrics
-        self._pending: dict[str, list[Signature]] = {}
-        for name_or_folder in names_or_folders:
-            served = ServedDomain(find_folder(name_or_folder))
-            if self.served.setdefault(served.domain.name, served) is not served:
-                raise InputError(f"two domains are called {served.domain.name}")
+        self._watches: dict[str, _Watch] = {}
+        self._retired: list[weakref.ref[ServedDomain]] = []
+        self._has_garbage = False
+        # Off the event loop, and always the same thread, which keeps the allocator's memory flat.
+        self._loader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="domains")
+        for source in sources:
+            watch = _Watch(source)
+            served = self._loader.submit(self._load_first, source).result()
+            name = served.domain.name
+            if name in self.served:
+                raise InputError(f"two domains are called {name}")
+            self.served[name], self._watches[name] = served, watch
         self.first = next(iter(self.served))
 
     def get(self, name: str) -> ServedDomain:
@@ -52,22 +52,49 @@ class Domains:
             raise InputError(unknown("domain", name, self.served))
         return self.served[name]
 
-    async def refresh(self) -> None:
-        """Reload what has changed and then stood still since the last call."""
-        for name, served in self.served.items():
-            now, before = served.read_signatures(), self._pending.get(name)
-            self._pending[name] = now
-            if now == served.signatures or now != before:  # It may be half written.
+    async def refresh(self, prepare: Callable[[Domain], Awaitable[None]]) -> None:
+        """Reload what has changed and then stood still, and `prepare` for it before serving it."""
+        self._free_retired()
+        for name, watch in self._watches.items():
+            before, watch.last_seen = watch.last_seen, watch.source.signatures()
+            if watch.last_seen == watch.tried or watch.last_seen != before:  # Half written?
                 continue
+            watch.tried = watch.last_seen
+            loading = self._loader.submit(_reload, watch.source, name)
             try:
-                fresh = await asyncio.to_thread(ServedDomain, served.folder)
-                if fresh.domain.name != name:
-                    raise InputError("a domain can change its name only at a restart")
+                fresh = await asyncio.wrap_future(loading)
             except Exception as error:
-                served.signatures = now
-                self._metrics.rejections.inc()
-                fields = {"domain": name, "cause": str(error)}
-                log.error("a domain is rejected", extra={"fields": fields})
-            else:
-                self.served[name] = fresh
-                log.info("a domain is reloaded", extra={"fields": {"domain": name}})
+                self._reject(name, error)
+                self._has_garbage = True  # It may have been half built.
+                continue
+            await prepare(fresh.domain)
+            self._retired.append(weakref.ref(self.served[name]))
+            self.served[name] = fresh
+            log.info("a domain is reloaded", extra={"fields": {"domain": name}})
+
+    def close(self) -> None:
+        self._loader.shutdown()
+
+    def _load_first(self, source: DomainSource) -> ServedDomain:
+        try:
+            return ServedDomain(source.load(source.name))
+        except Exception as error:
+            if not source.spare:
+                raise
+            self._reject(source.name, error)
+        return ServedDomain(source.load_spare())
+
+    def _free_retired(self) -> None:
+        """A domain is a web of cycles, and the collector would hardly ever come to it by itself."""
+        in_use = [served for served in self._retired if served()]
+        if self._has_garbage or len(in_use) < len(self._retired):
+            gc.collect()
+        self._retired, self._has_garbage = in_use, False
+
+    def _reject(self, name: str, error: Exception) -> None:
+        self._metrics.rejections.inc()
+        log.error("a domain is rejected", extra={"fields": {"domain": name, "cause": str(error)}})
+
+
+def _reload(source: DomainSource, name: str) -> ServedDomain:
+    return ServedDomain(source.load(name))

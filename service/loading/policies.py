@@ -1,8 +1,11 @@
 """The policies being served. They follow the model folder, so all replicas agree on them."""
 
 import asyncio
+from collections.abc import Callable, Container
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from cachetools import LRUCache
 from msgspec import Struct
@@ -15,17 +18,28 @@ from policies.models.folder import (
     PROMOTIONS,
     ModelFolder,
     ModelPath,
+    Promotions,
     UnknownModelError,
 )
 from policies.models.manifest import Needs
 from policies.models.policy import Model, Policy, RulePolicy, load_model
 from policies.registry import RULES
-from service.loading.domains import Domains, Signature, signature
+from service.loading.domains import Domains
+from service.loading.sources import Signature, signature
 from service.telemetry.logs import log
 from service.telemetry.metrics import Metrics
 
+_Found = TypeVar("_Found")
+
 _SPARE_POLICIES = 12
 """How many stay loaded beside those that a bare name leads to."""
+
+
+class NotLoadedError(Exception):
+    """The answer depends on a file that has yet to be read. See `PolicyRegistry.once_loaded`."""
+
+    def __init__(self, label: str, domain: Domain) -> None:
+        self.label, self.domain = label, domain
 
 
 class Agent(Struct, eq=False):
@@ -41,14 +55,11 @@ class _Loaded(Struct):
     """Or why its file was rejected."""
     path: str = ""
     signature: Signature = None
-    agents: dict[str, tuple[Domain, Agent | str]] = {}
-    """By domain name: the domain as it then was, and its agent or why it has none."""
+    agents: dict[Domain, Agent | str] = {}
+    """For each domain, its agent or why it has none."""
 
     def is_current(self) -> bool:
         return not self.path or signature(self.path) == self.signature
-
-    def knows(self, domain: Domain) -> bool:
-        return domain.name in self.agents and self.agents[domain.name][0] is domain
 
 
 class PolicyRegistry:
@@ -65,16 +76,28 @@ class PolicyRegistry:
         # Off the event loop, and always the same thread, which keeps the allocator's memory flat.
         self._loader = ThreadPoolExecutor(max_workers=1)
 
+    async def once_loaded(self, lookup: Callable[[], _Found]) -> _Found:
+        """The result of a call to `choose` or `resume`, after loading whatever it needs."""
+        while True:
+            try:
+                return lookup()
+            except NotLoadedError as needed:
+                with suppress(UnknownModelError):  # It has just gone, as the lookup will find.
+                    await self._prepare(needed.label, needed.domain)
+
     async def find(self, reference: str, domain: Domain) -> Agent:
+        return await self.once_loaded(partial(self.choose, reference, domain))
+
+    def choose(self, reference: str, domain: Domain) -> Agent:
         """The agent for `name@version`, or for the last promoted version of `name` that works."""
         if "@" in reference or reference in RULES:
-            return await self._agent(reference, domain)
+            return self._agent(reference, domain)
         refusal, history = None, self._history(reference)
         tried = self._tried[reference, domain.name] = []
         for version in reversed(history):
             tried.append(label := f"{reference}@{version}")
             try:
-                return await self._agent(label, domain)
+                return self._agent(label, domain)
             except InputError as error:
                 if isinstance(error, UnknownModelError) and label not in self._missing:
                     self._missing.add(label)
@@ -82,16 +105,28 @@ class PolicyRegistry:
                 refusal = refusal or error
         raise refusal or InputError(f"no version of {reference} is promoted; name one, with @")
 
-    async def resume(self, label: str, digest: str, domain: Domain) -> Agent:
+    def resume(self, label: str, digest: str, domain: Domain) -> Agent:
         """The agent that a session began with or, if that is gone, the nearest thing to it."""
         for reference in (label, label.partition("@")[0]):
             try:
-                agent = await self.find(reference, domain)
+                agent = self.choose(reference, domain)
             except InputError:
                 continue
             if agent.digest == digest or reference != label:
                 return agent
-        return await self.find(DEFAULT_POLICY, domain)
+        return self.choose(DEFAULT_POLICY, domain)
+
+    async def prepare_for(self, fresh: Domain) -> None:
+        """Ready the policies at work in a domain for its next revision, before it is served."""
+        for label, loaded in self._all_held().items():
+            if any(domain.name == fresh.name for domain in loaded.agents):
+                with suppress(UnknownModelError):
+                    await self._prepare(label, fresh)
+
+    def release_all_but(self, served: Container[Domain]) -> None:
+        """Let go of the domains that have been replaced."""
+        for loaded in self._all_held().values():
+            loaded.agents = {d: agent for d, agent in loaded.agents.items() if d in served}
 
     def close(self) -> None:
         self._loader.shutdown()
@@ -104,25 +139,29 @@ class PolicyRegistry:
         path = str(self.folder.path / name / PROMOTIONS)
         seen = signature(path)
         try:
-            history = self.folder.history(name)
+            promotions = self.folder.promotions(name)
         except InputError as error:
             if not known:
                 raise
-            history = known[2]
-            self._reject(str(error))
+            promotions = Promotions(known[2], str(error))
+        if promotions.damage:
+            self._reject(promotions.damage)
+        history = known[2] if known and promotions.is_lost else promotions.history
         self._histories[name] = path, seen, history
         return history
 
-    async def _agent(self, label: str, domain: Domain) -> Agent:
+    def _agent(self, label: str, domain: Domain) -> Agent:
         loaded = self._held(label)
-        if not (loaded and loaded.is_current() and loaded.knows(domain)):
-            loaded = await self._prepare(label, domain)
-        _, agent = loaded.agents[domain.name]
+        if not (loaded and loaded.is_current() and domain in loaded.agents):
+            if label not in RULES:
+                self.folder.find(label)  # Nobody need wait to hear that there is no such file.
+            raise NotLoadedError(label, domain)
+        agent = loaded.agents[domain]
         if isinstance(agent, str):
             raise InputError(agent)
         return agent
 
-    async def _prepare(self, label: str, domain: Domain) -> _Loaded:
+    async def _prepare(self, label: str, domain: Domain) -> None:
         file = None if label in RULES else self.folder.find(label)
         in_loader = partial(asyncio.get_running_loop().run_in_executor, self._loader)
         async with self._preparing:  # Whoever comes second finds the work done.
@@ -133,14 +172,15 @@ class PolicyRegistry:
                     if file
                     else _Loaded(RulePolicy(label))
                 )
-            if not loaded.knows(domain):
-                agent = await in_loader(self._employ, loaded.policy, domain)
-                loaded.agents[domain.name] = domain, agent
+            if domain not in loaded.agents:
+                loaded.agents[domain] = await in_loader(self._employ, loaded.policy, domain)
             self._keep(label, loaded)
-        return loaded
 
     def _held(self, label: str) -> _Loaded | None:
         return self._pinned.get(label) or self._spare.get(label)
+
+    def _all_held(self) -> dict[str, _Loaded]:
+        return {**self._spare, **self._pinned}
 
     def _keep(self, label: str, loaded: _Loaded) -> None:
         """Pin what a bare name leads to. The rest stay only while they are in use."""

@@ -20,9 +20,9 @@ async def alive() -> dict[str, str]:
 
 @router.get("/readyz", responses=may_fail(503))
 async def ready(request: Request) -> dict[str, str]:
-    """Whether a turn would be served: the store takes writes, and the default policy is loaded."""
+    """Whether a turn would be served: a trial one is stored, and the default policy is loaded."""
     runtime = runtime_of(request)
-    await runtime.guard.aside(runtime.store.check)
+    await runtime.guard.check()
     try:
         await runtime.registry.find(
             DEFAULT_POLICY, runtime.domains.get(runtime.domains.first).domain

@@ -23,7 +23,8 @@ router = APIRouter(tags=["inventory"])
 @router.get("/domains", responses=may_fail())
 async def list_domains(request: Request) -> list[DomainView]:
     """The domains being served. The first is the default."""
-    return [_describe(served) for served in runtime_of(request).domains.served.values()]
+    served = list(runtime_of(request).domains.served.values())
+    return [await asyncio.to_thread(_describe, each) for each in served]
 
 
 @router.get("/domains/{name}", response_model=DomainExport, responses=may_fail(404, 422))
@@ -32,7 +33,7 @@ async def export_domain(name: str, request: Request) -> Response:
     served = runtime_of(request).domains.served
     if name not in served:
         raise RefusalError(ProblemType.NOT_FOUND, unknown("domain", name, served))
-    return await asyncio.to_thread(_export, served[name].domain)
+    return await runtime_of(request).in_background(_export, served[name].domain)
 
 
 @router.get("/models", responses=may_fail())
@@ -58,8 +59,10 @@ def _describe(served: ServedDomain) -> DomainView:
 
 
 def _export(domain: Domain) -> Response:
-    items = list(map(domain.catalogue.item, range(domain.catalogue.size)))
-    return json_response(DomainExport(msgspec.to_builtins(domain.description), items))
+    # Item by item: one call to encode them all would keep the GIL for as long.
+    encode, rows = msgspec.json.Encoder().encode, range(domain.catalogue.size)
+    items = b"[%b]" % b",".join([encode(domain.catalogue.item(row)) for row in rows])
+    return json_response({"description": domain.description, "items": msgspec.Raw(items)})
 
 
 async def _inspect(runtime: Runtime, name: str) -> ModelView:
@@ -69,7 +72,10 @@ async def _inspect(runtime: Runtime, name: str) -> ModelView:
         with suppress(InputError):
             view.serving[domain_name] = (await registry.find(name, served.domain)).label
         try:
-            view.promoted = registry.folder.promoted(name)
+            promotions = registry.folder.promotions(name)
+            view.promoted = promotions.history[-1] if promotions.history else None
+            if promotions.damage:
+                raise InputError(promotions.damage)
             await registry.find(f"{name}@{view.promoted}" if view.promoted else name, served.domain)
         except InputError as error:
             view.rejected[domain_name] = str(error)

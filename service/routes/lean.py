@@ -15,7 +15,8 @@ from pydantic import TypeAdapter
 from dialogue_core.errors import InputError
 from dialogue_engine.validation import Validator
 from service.http.problems import MEDIA_TYPE
-from service.http.schema import MAX_ID_LENGTH, SessionAddress
+from service.http.schema import SessionAddress
+from service.http.session_ids import MAX_ID_LENGTH
 from service.runtime import Runtime
 
 SCHEMAS = "#/components/schemas/"

@@ -1,21 +1,22 @@
 """Taking turns, one at a time or in batches."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Request, Response
-from msgspec import Raw, Struct
+from msgspec import Raw
 
 from dialogue_core.errors import InputError
 from dialogue_engine.reply import ExplainedReply, Reply
 from dialogue_engine.request import TurnRequest
 from dialogue_engine.validation import Validator
 from policies.common.decisions import Exploration
+from policies.learning.wire import Decision
+from service.http.envelope import Envelope, TrainingEnvelope, open_envelope
 from service.http.middleware import MAX_BODY_BYTES
 from service.http.problems import RefusalError, refusal_of
 from service.http.schema import (
-    MAX_BATCH_TURNS,
-    MAX_ID_LENGTH,
     BatchReply,
     BatchRequest,
     BatchTurn,
@@ -23,6 +24,7 @@ from service.http.schema import (
     Failure,
     TrainingRequest,
 )
+from service.http.session_ids import MAX_ID_LENGTH
 from service.routes.lean import (
     SESSION_ID,
     LeanRoute,
@@ -68,16 +70,6 @@ _KEY = {
 }
 
 
-class _Envelope(Struct, forbid_unknown_fields=True):
-    """A batch whose turns are still unread, so that each can be refused by itself."""
-
-    turns: list[Raw]
-
-
-class _TrainingEnvelope(_Envelope):
-    exploration: Raw
-
-
 @router.post(
     "/sessions/{id}/turn",
     response_model=ExplainedReply | Reply,
@@ -89,10 +81,10 @@ async def take_turn(request: Request) -> Response:
     key = request.headers.get("idempotency-key")
     if key and len(key) > MAX_ID_LENGTH:
         raise InputError(f"an Idempotency-Key may have at most {MAX_ID_LENGTH} characters")
-    turn = _turns.from_json(request.scope["body"])
-    job = new_job(session_id(request), turn, key, flag(request, "explain"))
-    runtime_of(request).batcher.submit([job])
-    result = await job.done
+    body = request.scope["body"]
+    turn = _turns.from_json(body)
+    job = new_job(session_id(request), turn, len(body), key, flag(request, "explain"))
+    result = await runtime_of(request).scheduler.take(job)
     return result.response() if isinstance(result, RefusalError) else json_response(result)
 
 
@@ -104,8 +96,8 @@ async def take_turn(request: Request) -> Response:
 )
 async def take_turns(request: Request) -> Response:
     """Many turns in one request, with a reply or an error for each."""
-    jobs = _submit(request, _open(request, _Envelope).turns, None)
-    return json_response(BatchReply([await _result(job) for job in jobs]))
+    results, _ = await _take_all(request, open_envelope(request.scope["body"], Envelope).turns)
+    return json_response({"results": results})
 
 
 @training_router.post(
@@ -118,45 +110,40 @@ async def take_turns(request: Request) -> Response:
 )
 async def take_training_turns(request: Request) -> Response:
     """As `/turns`, but in short-lived sessions of their own that explore and report decisions."""
-    envelope = _open(request, _TrainingEnvelope)
+    envelope = open_envelope(request.scope["body"], TrainingEnvelope)
     exploration = Exploration(**_explorations.from_json(bytes(envelope.exploration)))
-    jobs = _submit(request, envelope.turns, exploration)
-    results = [await _result(job) for job in jobs]
-    decisions = [job.decision if isinstance(job, Job) else None for job in jobs]
+    results, decisions = await _take_all(request, envelope.turns, exploration)
     return json_response({"results": results, "decisions": decisions})
 
 
-def _open(request: Request, shape: type[_Envelope]) -> Any:
-    try:
-        envelope = msgspec.json.decode(request.scope["body"], type=shape)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f'a batch is {{"turns": […]}}: {str(error)[:200]}') from None
-    if len(envelope.turns) > MAX_BATCH_TURNS:
-        raise InputError(f"a batch may have at most {MAX_BATCH_TURNS} turns")
-    return envelope
+async def _take_all(
+    request: Request, turns: list[Raw], exploration: Exploration | None = None
+) -> tuple[list[Raw], list[Decision | None]]:
+    """Turns are checked, and results encoded, a portion at a time: all at once would take long."""
+    scheduler = runtime_of(request).scheduler
+    jobs = _jobs(turns, flag(request, "explain"), exploration)
+    results, decisions = [], []
+    with scheduler.room_for(len(turns)):
+        async for portion in scheduler.take_all(jobs):
+            for turn in portion:
+                result = turn.done.result() if isinstance(turn, Job) else turn
+                shown = Failure(result.problem) if isinstance(result, RefusalError) else result
+                results.append(Raw(msgspec.json.encode(shown)))
+                decisions.append(turn.decision if isinstance(turn, Job) else None)
+    return results, decisions
 
 
-def _submit(
-    request: Request, turns: list[Raw], exploration: Exploration | None
-) -> list[Job | Failure]:
-    explain, prefix = flag(request, "explain"), "training/" if exploration else ""
-    jobs: list[Job | Failure] = []
+def _jobs(
+    turns: list[Raw], explain: bool, exploration: Exploration | None
+) -> Iterator[Job | RefusalError]:
+    prefix = "training/" if exploration else ""
     for written in turns:
         try:
             if len(written) > MAX_BODY_BYTES:
                 raise InputError(f"a turn may have at most {MAX_BODY_BYTES} bytes")
             turn: Any = _batch_turns.from_json(bytes(written))
         except InputError as error:
-            jobs.append(Failure(refusal_of(error).problem))
+            yield refusal_of(error)
         else:
             session, key = prefix + turn.pop("session"), turn.pop("idempotency_key", None)
-            jobs.append(new_job(session, turn, key, explain, exploration))
-    runtime_of(request).batcher.submit([job for job in jobs if isinstance(job, Job)])
-    return jobs
-
-
-async def _result(job: Job | Failure) -> Reply | Failure:
-    if isinstance(job, Failure):
-        return job
-    result = await job.done
-    return Failure(result.problem) if isinstance(result, RefusalError) else result
+            yield new_job(session, turn, len(written), key, explain, exploration)

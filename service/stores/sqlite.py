@@ -1,40 +1,38 @@
-"""Sessions in an SQLite file, which several processes of one machine can share.
+"""Sessions in an SQLite file, which several processes of one machine can share."""
 
-Calls take microseconds, so they run on the event loop. Only waiting for a lock is asynchronous.
-"""
-
-import asyncio
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from dialogue_core.errors import InputError
-from service.stores.base import STAMP_BYTES, Write
+from dialogue_core.formats import Format
+from service.stores.base import STAMP_BYTES, Write, trial_session, try_turns
+from service.stores.sqlite_file import SqliteFile
 
-_Result = TypeVar("_Result")
+FORMAT = Format[sqlite3.Connection]()
+"""Its number is the file's `user_version`. An upgrade alters the tables, inside a transaction."""
 
-_FORMAT = 1
-_LOCK_WAIT_SECONDS = 0.001
-_SWEEP_ROWS = 500
-
-_SCHEMA = f"""
-PRAGMA auto_vacuum = INCREMENTAL;
-PRAGMA journal_mode = WAL;
-CREATE TABLE IF NOT EXISTS sessions (
+# Format 1. A new file starts from these, and goes through the upgrades as an old one does.
+_FIRST_TABLES = (
+    """CREATE TABLE IF NOT EXISTS sessions (
     id TEXT PRIMARY KEY, expires REAL NOT NULL, value BLOB NOT NULL
-);
-CREATE INDEX IF NOT EXISTS sessions_by_expiry ON sessions (expires);
-PRAGMA user_version = {_FORMAT};
-"""
-_READ = "SELECT CAST(value AS BLOB) FROM sessions WHERE id = ? AND expires > ?"
+)""",
+    "CREATE INDEX IF NOT EXISTS sessions_by_expiry ON sessions (expires)",
+)
+
+_SWEEP_ROWS = 200
+
+# The plus keeps the planner off the index of expiries.
+_READ = "SELECT id, CAST(value AS BLOB) FROM sessions WHERE +expires > ? AND id IN ({})"
 _CREATE = """INSERT INTO sessions VALUES (?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET expires = excluded.expires, value = excluded.value
 WHERE expires <= ?"""
 _REPLACE = f"""UPDATE sessions SET expires = ?, value = ?
 WHERE id = ? AND substr(value, 1, {STAMP_BYTES}) = ?"""
+_DELETE = "DELETE FROM sessions WHERE id = ? AND expires > ?"
 _SWEEP = f"""DELETE FROM sessions
 WHERE rowid IN (SELECT rowid FROM sessions WHERE expires <= ? LIMIT {_SWEEP_ROWS})"""
 
@@ -45,89 +43,70 @@ class SqliteStore:
     def __init__(self, url: str) -> None:
         if not url.startswith("sqlite:///") or url == "sqlite:///":
             raise InputError("write sqlite:///relative/path.db or sqlite:////absolute/path.db")
-        self._path = Path(url.removeprefix("sqlite:///")).expanduser()
-        self._connection: sqlite3.Connection | None = None
+        self._file = SqliteFile(
+            Path(url.removeprefix("sqlite:///")).expanduser(), _bring_up_to_date
+        )
+        self._trial = trial_session()
 
     async def read(self, sessions: Sequence[str]) -> list[bytes | None]:
-        def select(database: sqlite3.Connection) -> list[bytes | None]:
-            now = time.time()
-            rows = [database.execute(_READ, (session, now)).fetchone() for session in sessions]
-            return [row and row[0] for row in rows]
-
-        return await self._transact("BEGIN", select)
+        query = _READ.format(",".join("?" * len(sessions)))
+        found = dict(await self._file.select(query, (time.time(), *sessions)))
+        return list(map(found.get, sessions))
 
     async def commit(self, writes: Sequence[Write]) -> list[bool]:
-        def apply(database: sqlite3.Connection) -> list[bool]:
-            now, done = time.time(), []
-            for write in writes:
-                expires = now + write.ttl if write.ttl else math.inf
-                if write.replaces:
-                    row = (expires, write.value, write.session, write.replaces)
-                    done.append(database.execute(_REPLACE, row).rowcount == 1)
-                else:
-                    new = (write.session, expires, write.value, now)
-                    done.append(database.execute(_CREATE, new).rowcount == 1)
-            return done
-
-        return await self._transact("BEGIN IMMEDIATE", apply)
+        return await self._file.change(partial(_compare_and_set, writes))
 
     async def delete(self, session: str) -> bool:
-        return bool(
-            await self._change(
-                "DELETE FROM sessions WHERE id = ? AND expires > ?", session, time.time()
-            )
-        )
+        return bool(await self._change(_DELETE, session, time.time()))
 
     async def check(self) -> None:
-        await self._change("DELETE FROM sessions WHERE 0")
+        await try_turns(self, [self._trial])
 
     async def sweep(self) -> None:
         # In small steps, so that turns get in between.
         while await self._change(_SWEEP, time.time()):
-            await asyncio.sleep(_LOCK_WAIT_SECONDS)
-        while await self._transact("BEGIN IMMEDIATE", _return_free_pages):
-            await asyncio.sleep(_LOCK_WAIT_SECONDS)
-        # The file shrinks only at a checkpoint, and an idle service would never reach one.
-        await self._transact("PRAGMA wal_checkpoint(TRUNCATE)", lambda _: None)
+            pass
+        while await self._file.change(_return_free_pages):
+            pass
+        await self._file.checkpoint()
 
     async def close(self) -> None:
-        if self._connection:
-            self._connection.close()
+        await self._file.close()
 
     async def _change(self, statement: str, *values: str | float) -> int:
-        return await self._transact(
-            "BEGIN IMMEDIATE", lambda db: db.execute(statement, values).rowcount
-        )
+        return await self._file.change(lambda db: db.execute(statement, values).rowcount)
 
-    async def _transact(self, first: str, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
-        """Waits for the lock for as long as the caller lets it."""
-        while True:
-            try:
-                with self._connection or self._connect() as database:
-                    database.execute(first).fetchall()
-                    return work(database)
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-            await asyncio.sleep(_LOCK_WAIT_SECONDS)
 
-    def _connect(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        if not self._path.exists():  # Closing a file that SQLite has open would drop its locks.
-            self._path.touch(mode=0o600)
-        database = sqlite3.connect(self._path, timeout=0, isolation_level=None)
-        try:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > _FORMAT:
-                raise sqlite3.DatabaseError(f"the file's format is {version}, newer than {_FORMAT}")
-            if version < _FORMAT:
-                database.executescript(_SCHEMA)
-            database.execute("PRAGMA synchronous = NORMAL")
-        except sqlite3.Error:
-            database.close()
-            raise
-        self._connection = database
-        return database
+def _bring_up_to_date(database: sqlite3.Connection) -> None:
+    (number,) = database.execute("PRAGMA user_version").fetchone()
+    if number == FORMAT.number:
+        return
+    try:
+        FORMAT.check(number or 1)
+    except InputError as error:
+        raise sqlite3.DatabaseError(f"the file is kept: {error}") from None
+    if not number:
+        database.execute("PRAGMA auto_vacuum = INCREMENTAL")
+        database.execute("PRAGMA journal_mode = WAL")
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for statement in () if number else _FIRST_TABLES:
+            database.execute(statement)
+        FORMAT.upgrade(database, number or 1)
+        database.execute(f"PRAGMA user_version = {FORMAT.number}")
+
+
+def _compare_and_set(writes: Sequence[Write], database: sqlite3.Connection) -> list[bool]:
+    now, done = time.time(), []
+    for write in writes:
+        expires = now + write.ttl if write.ttl else math.inf
+        if write.replaces:
+            row = (expires, write.value, write.session, write.replaces)
+            done.append(database.execute(_REPLACE, row).rowcount == 1)
+        else:
+            new = (write.session, expires, write.value, now)
+            done.append(database.execute(_CREATE, new).rowcount == 1)
+    return done
 
 
 def _return_free_pages(database: sqlite3.Connection) -> int:

@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-import sys
 import traceback
 from typing import Any
 
 import msgspec
+
+from service.telemetry.stderr import STDERR
 
 log = logging.getLogger("askback")
 
@@ -28,11 +29,20 @@ class JsonFormatter(logging.Formatter):
         return msgspec.json.encode(line).decode()
 
 
+class StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        STDERR.write(self.format(record).encode() + b"\n")
+
+    def flush(self) -> None:
+        """`logging` calls this as the process exits."""
+        STDERR.drain()
+
+
 LOG_CONFIG: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "service.telemetry.logs.JsonFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "handlers": {"stderr": {"()": "service.telemetry.logs.StderrHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "INFO"},
 }
 
@@ -51,20 +61,16 @@ class Access(msgspec.Struct, gc=False):
 class AccessLog:
     """A line for each request, written in bursts: `logging` would cost a third of a turn."""
 
-    _LINES_A_WRITE = 16  # Few enough for a pipe to keep several workers' writes whole.
-
     def __init__(self) -> None:
         self._pending: list[Access] = []
         self._encoder = msgspec.json.Encoder()
 
     def add(self, access: Access) -> None:
         self._pending.append(access)
-        if len(self._pending) >= self._LINES_A_WRITE:
-            self.flush()
-        elif len(self._pending) == 1:
+        if len(self._pending) == 1:
             asyncio.get_running_loop().call_later(_FLUSH_SECONDS, self.flush)
 
     def flush(self) -> None:
         if self._pending:
             lines, self._pending = self._encoder.encode_lines(self._pending), []
-            sys.stderr.write(lines.decode())
+            STDERR.write(lines)

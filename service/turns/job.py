@@ -10,7 +10,20 @@ from dialogue_engine.request import TurnRequest
 from policies.common.decisions import Exploration
 from policies.learning.wire import Decision
 from service.http.problems import RefusalError
+from service.loading.domains import ServedDomain
+from service.loading.policies import Agent
 from service.turns.session import fingerprint
+
+# Work is reckoned in bytes of a request. A turn, and a text to parse, cost this much beside theirs.
+_TURN_WORK = 64
+_TEXT_WORK = 200
+
+LIGHT_WORK = 4096
+"""A live user's turn stays under this, with ten hypotheses each from a recogniser and an SLU."""
+
+Wanted = tuple[str, str, str]
+"""A domain, a policy, and the digest that the session is pinned to, if any."""
+Cast = tuple[ServedDomain, Agent]
 
 
 class Job(Struct):
@@ -20,20 +33,36 @@ class Job(Struct):
     key: bytes
     body: bytes
     explain: bool
+    work: int
+    """An estimate of what it costs to serve."""
+    slow_to_read: bool
     done: asyncio.Future[Reply | RefusalError]
     exploration: Exploration | None = None
     """Set for training sessions only."""
     decision: Decision | None = None
     attempts: int = 0
-    _read: tuple[Listener, Input] | None = None
+    loaded: tuple[Wanted, Cast] | None = None
+    """What it left a batch to wait for."""
+    read_by: Listener | None = None
+    _input: Input | Exception | None = None
 
-    def input_for(self, listener: Listener) -> Input:
-        """Parsed once, however often the turn loses a race; again only if the domain changes."""
-        if self._read is None or self._read[0] is not listener:
-            self._read = listener, listener.read(self.request)
-        return self._read[1]
+    def read(self, listener: Listener) -> None:
+        """Once, however often the turn loses a race; again only if the domain changes."""
+        try:
+            self._input = listener.read(self.request)
+        except Exception as error:  # It may not count: a retry gets its stored reply.
+            self._input = error
+        self.read_by = listener
+
+    def input(self) -> Input:
+        if isinstance(self._input, Exception):
+            raise self._input
+        assert self._input is not None
+        return self._input
 
     def finish(self, result: Reply | RefusalError) -> None:
+        # Whoever keeps a finished job must not keep an old catalogue, or a long parse, alive.
+        self.loaded = self.read_by = self._input = None
         if not self.done.done():
             self.done.set_result(result)
 
@@ -41,13 +70,16 @@ class Job(Struct):
 def new_job(
     session_id: str,
     request: TurnRequest,
+    size: int,
     key: str | None,
     explain: bool,
     exploration: Exploration | None = None,
 ) -> Job:
     turn = request.pop("turn", None)
     key_hash = fingerprint(key) if key else b""
+    texts = len(request.get("asr") or ()) + bool(request.get("text"))
+    work = size + _TURN_WORK + texts * _TEXT_WORK
+    slow = texts > 0 or work > LIGHT_WORK
     done = asyncio.get_running_loop().create_future()
-    return Job(
-        session_id, request, turn, key_hash, fingerprint(request), explain, done, exploration
-    )
+    body = fingerprint(request)
+    return Job(session_id, request, turn, key_hash, body, explain, work, slow, done, exploration)

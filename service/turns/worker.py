@@ -7,7 +7,7 @@ from msgspec import Struct
 from dialogue_core.errors import InputError
 from dialogue_engine.engine import Engine
 from dialogue_engine.explanation import explain
-from dialogue_engine.listener import Input
+from dialogue_engine.listener import Input, Listener
 from dialogue_engine.problems import ProblemType
 from dialogue_engine.reply import Reply
 from policies.common.decisions import GREEDY, Exploration
@@ -15,13 +15,13 @@ from policies.learning.wire import pack
 from policies.models.folder import CANDIDATE, DEFAULT_POLICY
 from service.http.problems import RefusalError, refusal_of
 from service.loading.domains import Domains, ServedDomain
-from service.loading.policies import Agent, PolicyRegistry
-from service.stores.base import STAMP_BYTES, Store, Write
+from service.loading.policies import Agent, NotLoadedError, PolicyRegistry
+from service.stores.base import STAMP_BYTES, Store, StoreError, Write
 from service.stores.outages import UNCERTAIN, UNCHANGED, OutageGuard
 from service.telemetry.logs import log
 from service.telemetry.metrics import Metrics
 from service.turns.codec import decode, encode
-from service.turns.job import Job
+from service.turns.job import Cast, Job, Wanted
 from service.turns.session import Session
 
 _TRAINING_TTL_SECONDS = 300
@@ -34,8 +34,16 @@ class _Opened(Struct):
     given: Input
 
 
-_Cast = tuple[ServedDomain, Agent]
 _Taken = tuple[_Opened, Reply, Write]
+
+
+class Unfinished(Struct):
+    """The jobs of a batch that have to be served again."""
+
+    overtaken: list[Job] = []
+    """Another turn of their session was committed first."""
+    unread: list[tuple[Job, Listener]] = []
+    unloaded: dict[Wanted, list[Job]] = {}
 
 
 class Worker:
@@ -55,16 +63,23 @@ class Worker:
         self._metrics = metrics
         self._ttl = ttl
 
-    async def serve(self, jobs: Sequence[Job]) -> list[Job]:
-        """Finishes the jobs, but for those returned: another replica's turn got there first."""
+    def listener_for(self, job: Job) -> Listener | None:
+        """The one that must read this turn, if that is known without its session."""
+        served = self._domains.served
+        only = self._domains.first if len(served) == 1 else ""
+        name = job.request.get("domain") or only
+        return served[name].listener if name in served else None
+
+    async def serve(self, jobs: Sequence[Job]) -> Unfinished:
+        """It waits for nothing but the store."""
         stored = await self._guard(self._store.read([job.session_id for job in jobs]))
-        taken = await self._take(jobs, stored)
+        unfinished = Unfinished()
+        taken = self._take(jobs, stored, unfinished)
         if not taken:
-            return []
+            return unfinished
 
         writes = [write for _, _, write in taken]
         committed = await self._guard(self._store.commit(writes), UNCERTAIN)
-        overtaken = []
         for (turn, reply, _), won in zip(taken, committed, strict=True):
             if won:
                 turn.job.finish(reply)
@@ -73,43 +88,59 @@ class Worker:
                 self._metrics.turns(conversation.domain, policy, conversation.search.action).inc()
             else:
                 self._metrics.conflicts.inc()
-                overtaken.append(turn.job)
-        return overtaken
+                unfinished.overtaken.append(turn.job)
+        return unfinished
+
+    async def load(self, wanted: Wanted) -> Cast:
+        return await self._registry.once_loaded(lambda: self._cast(wanted))
 
     async def begin(self, session_id: str, domain: str | None, policy: str | None) -> Reply:
         """Store a session that has only been greeted."""
         session = Session(asked_for=policy or DEFAULT_POLICY)
-        served, agent = await self._cast(_choose(session, domain, policy, self._domains.first))
+        served, agent = await self.load(_choose(session, domain, policy, self._domains.first))
         session.use_policy(agent.label, agent.digest)
         session.display = served.presenter.display(session.conversation.enter(served.domain))
         write = Write(session_id, b"", encode(session), self._ttl)
-        await self._guard.aside(lambda: self._store.commit([write]))
+
+        async def create() -> None:
+            if await self._store.commit([write]) != [True]:
+                raise StoreError("a new session, which had no rival, was not taken")
+
+        await self._guard.aside(create, "try again")
         return session.reply(session_id)
 
-    async def _take(self, jobs: Sequence[Job], stored: Sequence[bytes | None]) -> list[_Taken]:
+    def _take(
+        self, jobs: Sequence[Job], stored: Sequence[bytes | None], unfinished: Unfinished
+    ) -> list[_Taken]:
         """Nothing is stored yet, so after a fault each turn can start again by itself."""
+        aside = Unfinished()
         try:
-            groups = await self._open(jobs, stored)
-            return [turn for key, group in groups.items() for turn in self._compute(*key, group)]
+            groups = self._open(jobs, stored, aside)
+            taken = [turn for key, group in groups.items() for turn in self._compute(*key, group)]
         except Exception:
             if len(jobs) == 1:
                 log.exception("a turn failed")
                 jobs[0].finish(
                     RefusalError(ProblemType.FAULT, f"askback failed on this turn; {UNCHANGED}")
                 )
+        else:
+            unfinished.unread += aside.unread
+            for wanted, waiting in aside.unloaded.items():
+                unfinished.unloaded.setdefault(wanted, []).extend(waiting)
+            return taken
         return [
             turn
             for job, value in zip(jobs, stored, strict=True)
             if not job.done.done()
-            for turn in await self._take([job], [value])
+            for turn in self._take([job], [value], unfinished)
         ]
 
-    async def _open(
-        self, jobs: Sequence[Job], stored: Sequence[bytes | None]
+    def _open(
+        self, jobs: Sequence[Job], stored: Sequence[bytes | None], aside: Unfinished
     ) -> dict[tuple[ServedDomain, Agent, Exploration | None], list[_Opened]]:
-        """Answer retries and bad requests, and group the rest by who will take the turn."""
+        """Answer retries and bad requests, set aside what must wait, and group the rest."""
         groups: dict[tuple[ServedDomain, Agent, Exploration | None], list[_Opened]] = {}
-        casts: dict[tuple[str, str, str], _Cast] = {}
+        casts: dict[Wanted, Cast] = {}
         for job, value in zip(jobs, stored, strict=True):
             try:
                 session = Session() if value is None else decode(value)
@@ -121,13 +152,23 @@ class Worker:
                 wanted = _choose(
                     session, domain, policy, self._domains.first, bool(job.exploration)
                 )
-                if wanted not in casts:
-                    casts[wanted] = await self._cast(wanted)
-                served, agent = casts[wanted]
+                if job.loaded and job.loaded[0] == wanted:
+                    served, agent = job.loaded[1]
+                else:
+                    served, agent = casts.get(wanted) or casts.setdefault(
+                        wanted, self._cast(wanted)
+                    )
+                if job.read_by is not served.listener:
+                    if job.slow_to_read:
+                        aside.unread.append((job, served.listener))
+                        continue
+                    job.read(served.listener)
                 if not session.conversation.turn:
                     _, session.asked_for, _ = wanted
                 session.use_policy(agent.label, agent.digest)
-                given = job.input_for(served.listener)
+                given = job.input()
+            except NotLoadedError:
+                aside.unloaded.setdefault(wanted, []).append(job)
             except RefusalError as refusal:
                 job.finish(refusal)
             except InputError as error:
@@ -137,12 +178,12 @@ class Worker:
                 groups.setdefault((served, agent, job.exploration), []).append(turn)
         return groups
 
-    async def _cast(self, wanted: tuple[str, str, str]) -> _Cast:
+    def _cast(self, wanted: Wanted) -> Cast:
         domain, policy, digest = wanted
         served = self._domains.get(domain)
         if digest:
-            return served, await self._registry.resume(policy, digest, served.domain)
-        return served, await self._registry.find(policy, served.domain)
+            return served, self._registry.resume(policy, digest, served.domain)
+        return served, self._registry.choose(policy, served.domain)
 
     def _compute(
         self,
@@ -176,7 +217,7 @@ def _choose(
     policy: str | None,
     first_domain: str,
     training: bool = False,
-) -> tuple[str, str, str]:
+) -> Wanted:
     """The domain and policy of a session's next turn, and the digest that it is pinned to."""
     conversation = session.conversation
     if conversation.turn:

@@ -67,8 +67,7 @@ def in_process(test):
         transport = httpx.ASGITransport(app)
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
             yield http
-        await app.state.runtime.store.close()
-        app.state.runtime.registry.close()
+        await app.state.runtime.close()
 
     async def run():
         async with client() as http:
@@ -107,7 +106,7 @@ def test_stalled_uploads_hold_bounded_memory_for_a_bounded_time(session, monkeyp
     in_process(stall)
 
 
-@pytest.mark.parametrize(("owner", "method"), [(Listener, "hear"), (Manager, "take_turns")])
+@pytest.mark.parametrize(("owner", "method"), [(Listener, "read"), (Manager, "take_turns")])
 def test_a_turn_that_crashes_takes_no_other_with_it(session, monkeypatch, caplog, owner, method):
     original = getattr(owner, method)
 

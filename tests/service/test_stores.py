@@ -133,7 +133,7 @@ def test_a_sweep_shrinks_the_sqlite_files(tmp_path):
 def test_a_newer_sqlite_file_is_left_alone(tmp_path):
     with closing(sqlite3.connect(tmp_path / "new.db")) as database:
         database.execute("PRAGMA user_version = 2")
-    with pytest.raises(sqlite3.DatabaseError, match="format is 2"):
+    with pytest.raises(sqlite3.DatabaseError, match="in format 2"):
         asyncio.run(open_store(f"sqlite:///{tmp_path / 'new.db'}").check())
 
 
