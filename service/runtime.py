@@ -56,12 +56,12 @@ class Runtime:
 
     @asynccontextmanager
     async def running(self, _: object) -> AsyncIterator[None]:
-        await self._follow_files()
+        await self.follow_files()
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.set_threshold(20_000)
         sweep_seconds = min(_SWEEP_SECONDS, self.settings.session_ttl or _SWEEP_SECONDS)
         chores = [
-            asyncio.create_task(_every(_REFRESH_SECONDS, self._follow_files)),
+            asyncio.create_task(_every(_REFRESH_SECONDS, self.follow_files)),
             asyncio.create_task(_every(sweep_seconds, self.store.sweep)),
         ]
         yield
@@ -80,10 +80,10 @@ class Runtime:
             self.access_log.flush()
         STDERR.drain()
 
-    async def _follow_files(self) -> None:
+    async def follow_files(self) -> None:
         """Have the default policy loaded before a turn needs it."""
-        await self.domains.refresh(self.registry.prepare_for)
         self.registry.release_all_but([served.domain for served in self.domains.served.values()])
+        await self.domains.refresh(self.registry.prepare_for)
         for served in list(self.domains.served.values()):
             with suppress(InputError):  # The registry has logged why.
                 await self.registry.find(DEFAULT_POLICY, served.domain)

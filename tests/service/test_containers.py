@@ -104,6 +104,19 @@ class Proxy(Server):
         return False
 
 
+def test_all_works_under_the_proxys_prefix(tmp_path, http, session):
+    with (
+        Proxy(tmp_path, [http.base_url]) as proxy,
+        httpx.Client(base_url=f"{proxy.url}/askback/", trust_env=False) as prefixed,
+    ):
+        assert prefixed.get(f"{proxy.url}/askback").headers["location"] == "/askback/"
+        assert "url: 'openapi.json'" in prefixed.get("docs").text
+        assert prefixed.get("openapi.json").json()["servers"] == [{"url": "."}]
+        assert prefixed.get("static/scripts/main.js").is_success
+        assert say(prefixed, session, THAI, explain=True)["belief"]
+        assert_refused(prefixed.get(f"sessions/a%2F..%2F{session}"), 422, "slash")
+
+
 def test_replicas_behind_one_port_outlive_one_of_their_number(tmp_path):
     with (
         RedisServer(tmp_path, *REDIS_OPTIONS) as redis,

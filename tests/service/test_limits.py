@@ -2,18 +2,15 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
 
-import httpx
 import pytest
 
 from dialogue_engine.listener import Listener
 from policies.manager import Manager
-from service.app import create_app
 from service.http import middleware
-from service.settings import Settings
 from service.telemetry.logs import JsonFormatter
 from tests.service.calling import JSON, NORTH, THAI, assert_refused, batch, post, saying
+from tests.service.in_process import in_process
 
 KIB, MIB = 1024, 1024**2
 
@@ -56,24 +53,6 @@ def test_the_size_of_a_body_whether_declared_or_not(http, path, body, limit):
     assert http.post(path, content=body.ljust(limit), headers=JSON).status_code == 200
     for content in (body.ljust(limit + 1), iter([body.ljust(limit), b" "])):
         assert_refused(http.post(path, content=content, headers=JSON), 413, str(limit))
-
-
-def in_process(test):
-    """For what needs exact timing, or a fault put in."""
-
-    @asynccontextmanager
-    async def client():
-        app = create_app(Settings(access_log=False))
-        transport = httpx.ASGITransport(app)
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
-            yield http
-        await app.state.runtime.close()
-
-    async def run():
-        async with client() as http:
-            await test(http)
-
-    asyncio.run(run())
 
 
 def test_work_beyond_the_queue_is_refused_whole(session):
