@@ -37,8 +37,12 @@ def joined_predicates(predicates: Sequence[str]) -> str:
 
 def is_plural(noun: str) -> bool:
     head = noun.partition(" of ")[0].partition(" per ")[0]
-    return head.endswith("s") and not head.endswith(("ss", "us", "is"))
+    return head.endswith("s") and not head.endswith(("ss", "us", "is", "sys"))
 
 
 def third_person(verb: str) -> str:
     return {"be": "is", "have": "has"}.get(verb, f"{verb}s")
+
+
+def stopped(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."

@@ -18,8 +18,7 @@ class ServedDomain:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         self.listener, self.presenter = in_english(domain)
-        for slot in domain.informable:  # Or the first turn would index it while others wait.
-            domain.knows(slot, "")
+        domain.build_indexes()
 
 
 class _Watch:

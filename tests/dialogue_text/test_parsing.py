@@ -150,10 +150,10 @@ def test_a_range_is_too_doubtful_to_act_on():
     assert scores(HOTELS, "more than 3 stars")["inform(stars=3)"] < 0.5
 
 
-def test_values_of_one_slot_compete():
-    assert scores(HOTELS, "north or south") == {
-        "inform(area=north)": 0.5,
-        "inform(area=south)": 0.5,
+def test_a_second_value_of_a_slot_joins_or_corrects_the_first():
+    assert scores(HOTELS, "north or south") == {"inform(area=north) inform(area=south)": 1}
+    assert scores(HOTELS, "a pool and a gym") == {
+        "require(amenities=gym) require(amenities=pool)": 1
     }
     corrected = scores(HOTELS, "north, no, south")
     assert corrected["inform(area=south)"] > 0.5 > corrected["inform(area=north)"]
@@ -218,13 +218,6 @@ def test_a_recognisers_alternatives_add_up_by_meaning():
         (Act("inform", "area", "south"),),
     ]
     assert [guess.score for guess in nbest] == pytest.approx([0.6, 0.3])
-
-
-def test_a_long_list_shares_out_the_probability_that_it_omits():
-    texts = ["north", "up north", "the north", "south", "um"]
-    nbest = TextParser(HOTELS).parse([(text, 0.02) for text in texts], ())
-    assert [guess.score for guess in nbest] == pytest.approx([0.6, 0.2])
-    assert TextParser(HOTELS).parse([(text, 0.0) for text in texts], ()) == []
 
 
 def test_a_recognisers_stray_word_is_not_a_constraint():

@@ -20,6 +20,7 @@ BELIEF = {
     },
     "method": {"byname": 0.75, "none": 0.25},
     "requested": {"phone": 1.0},
+    "conditions": {},
 }
 REPLY = {
     "turn": 3,
@@ -29,6 +30,8 @@ REPLY = {
     ],
     "text": "For Al Vecchio Faro, the phone number is 01632 960513.",
     "done": False,
+    "items": [],
+    "ignored": [],
     "policy": "handcrafted",
     "item": {
         "name": "Al Vecchio Faro",

@@ -44,7 +44,7 @@ def test_the_first_turn_creates_the_session(http, session):
     assert reply["action"] in reply["action_scores"]
     view = read(http, session)
     assert (view["domain"], view["belief"]) == ("restaurants", reply["belief"])
-    assert view["belief"].keys() == {"goals", "method", "requested"}
+    assert view["belief"].keys() == {"goals", "method", "requested", "conditions"}
 
 
 def test_scores_above_1_are_scaled_and_a_remainder_is_left(http, session):
@@ -113,7 +113,7 @@ def test_options_still_match_something(http, session):
     ((_, slot),) = reply["acts"][-1]["slots"]
     assert reply["matches"]["count"] == CATALOGUE.having("food", "italian").bit_count()
     assert reply["options"]
-    assert all(CATALOGUE.matching([("food", "italian"), (slot, v)]) for v in reply["options"])
+    assert all(CATALOGUE.having_all([("food", "italian"), (slot, v)]) for v in reply["options"])
 
 
 def test_an_unknown_value_is_a_constraint_that_nothing_meets(http, session):
