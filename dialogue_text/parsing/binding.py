@@ -81,8 +81,9 @@ def _mentions_beside(terms: list[Term], index: int) -> list[Term]:
 
 def _is_a_year(terms: list[Term], index: int, words: list[str]) -> bool:
     """The 2021 of "a 2021 hatchback" needs no slot's name. "Under 2000" is likelier a price."""
-    is_amount = cue_at(terms, index - 1) == Cue.BOUND or not _CURRENCIES.isdisjoint(words)
-    return _YEAR.fullmatch(words[terms[index].start]) is not None and not is_amount
+    if not _YEAR.fullmatch(words[terms[index].start]):
+        return False
+    return cue_at(terms, index - 1) != Cue.BOUND and _CURRENCIES.isdisjoint(words)
 
 
 def _is_an_answer(terms: list[Term], index: int, words: list[str]) -> bool:
