@@ -2,18 +2,15 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
 
-import httpx
 import pytest
 
-from dialogue_engine.listener import Input
+from dialogue_engine.listener import Input, Listener
 from policies.manager import Manager
-from service.app import create_app
 from service.http import middleware
-from service.settings import Settings
 from service.telemetry.logs import JsonFormatter
 from tests.service.calling import JSON, NORTH, THAI, assert_refused, batch, post, saying
+from tests.service.in_process import in_process
 
 KIB, MIB = 1024, 1024**2
 
@@ -58,25 +55,6 @@ def test_the_size_of_a_body_whether_declared_or_not(http, path, body, limit):
         assert_refused(http.post(path, content=content, headers=JSON), 413, str(limit))
 
 
-def in_process(test):
-    """For what needs exact timing, or a fault put in."""
-
-    @asynccontextmanager
-    async def client():
-        app = create_app(Settings(access_log=False))
-        transport = httpx.ASGITransport(app)
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
-            yield http
-        await app.state.runtime.store.close()
-        app.state.runtime.registry.close()
-
-    async def run():
-        async with client() as http:
-            await test(http)
-
-    asyncio.run(run())
-
-
 def test_work_beyond_the_queue_is_refused_whole(session):
     async def flood(http):
         def send(group):
@@ -107,7 +85,9 @@ def test_stalled_uploads_hold_bounded_memory_for_a_bounded_time(session, monkeyp
     in_process(stall)
 
 
-@pytest.mark.parametrize(("owner", "method"), [(Input, "hear"), (Manager, "take_turns")])
+@pytest.mark.parametrize(
+    ("owner", "method"), [(Listener, "read"), (Input, "hear"), (Manager, "take_turns")]
+)
 def test_a_turn_that_crashes_takes_no_other_with_it(session, monkeypatch, caplog, owner, method):
     original = getattr(owner, method)
 
