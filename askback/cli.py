@@ -8,6 +8,7 @@ import typer
 
 from askback.commands import bench, chat, domain, evaluate, models, replay, reproduce, serve, train
 from dialogue_core.errors import InputError
+from dialogue_core.importing.escaping import printable
 
 app = typer.Typer(
     help="A dialogue manager that runs as a service.",
@@ -37,5 +38,6 @@ def main() -> None:
     try:
         app()
     except (InputError, OSError) as error:
-        print(f"askback: {error}", file=sys.stderr)
+        lines = f"askback: {error}".split("\n")
+        print(*map(printable, lines), sep="\n", file=sys.stderr)
         sys.exit(1)

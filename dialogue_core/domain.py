@@ -9,6 +9,7 @@ from dialogue_core.catalogue.building import Record, build_columns
 from dialogue_core.description import RESERVED_SLOTS, Description, Role
 from dialogue_core.errors import InputError
 from dialogue_core.spelling import NO, YES, fold, is_yes_no, loose
+from dialogue_core.units import prepare_conversions
 
 
 class Domain:
@@ -56,6 +57,8 @@ class Domain:
             self._spellings(slot)
         for slot in self.catalogue.scales:
             self.catalogue.sorted(slot)
+            if unit := self.slots[slot].unit:
+                prepare_conversions(unit)
 
     def _with_role(self, *roles: Role) -> tuple[str, ...]:
         return tuple(name for name, slot in self.slots.items() if slot.role in roles)

@@ -90,6 +90,12 @@ def converts(source: str, target: str) -> bool:
     return _pair(source, target) is not None
 
 
+def prepare_conversions(unit: str) -> None:
+    """Load now what the first conversion to this unit would otherwise wait for."""
+    if any(meaning.pint_name for meaning in meanings(unit)):
+        _registry()
+
+
 @lru_cache(maxsize=1024)
 def _pair(source: str, target: str) -> tuple[Unit, Unit] | None:
     pairs = ((a, b) for b in _as_target(target) for a in meanings(source) if a.kind == b.kind)
