@@ -111,6 +111,8 @@ def _items(actions: ActionSet, situation: Situation, rows: Sequence[int], slots:
         acts.append(Act(LISTED, NAME, names[row]))
         for slot in dict.fromkeys([*slots, *own]):
             cell = actions.catalogue.columns[slot][row]
-            values = cell if slot in asked else actions.telling_values(situation, row, slot)
+            # Beside another item's, part of a list would read as all of it.
+            whole = slot in asked or is_brief(cell)
+            values = cell if whole else actions.telling_values(situation, row, slot)
             acts += [Act(FACTS[LISTED], slot, value) for value in values if slot != NAME]
     return tuple(acts)

@@ -42,6 +42,11 @@ def test_counting_and_then_seeing_them(shop):
     assert len(shop("affirm()").items) == 3
 
 
+def test_a_comparison_gives_the_whole_of_a_short_list(shop):
+    reply = shop("inform(amenities=pool) inform(name=Palace) inform(name=Dune Inn) compare()")
+    assert has(reply, "item.inform(amenities=pool) item.inform(amenities=gym)")
+
+
 def test_the_options_are_those_that_still_match(shop):
     reply = shop("at-least(stars=3) deny(area=hills) options(area)")
     assert (reply.options, reply.text[:40]) == (
