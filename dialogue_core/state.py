@@ -75,6 +75,8 @@ class SearchState(Struct, array_like=True, gc=False):
     """The candidate in force for each facet."""
     firm: list[str] = []
     """The facets that the user stated clearly and has not disputed since."""
+    queried: list[str] = []
+    """The slots that the user has only asked about, as in "is it furnished?"."""
     item_is_current: bool = False
     """Whether the item was chosen since the constraints last changed."""
     list_size: int = 0
@@ -179,6 +181,7 @@ class SearchState(Struct, array_like=True, gc=False):
         self.constraints = dict(filter(None, refitted.values()))
         self.firm = [fitted[0] for facet in self.firm if (fitted := refitted.get(facet))]
         self.requested = {slot: p for slot, p in self.requested.items() if slot in slots}
+        self.queried = [slot for slot in self.queried if slot in slots]
         self.early_questions = [slot for slot in self.early_questions if slot in slots]
         self.told = {slot: value for slot, value in self.told.items() if slot in domain.search}
         self.system = tuple(act for act in self.system if act.slot in slots or not act.slot)

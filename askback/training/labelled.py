@@ -79,7 +79,7 @@ def _follow(domain: Domain, state: SearchState, said: Acts) -> Evidence:
     """Give `state` the constraints of a listener who never mishears."""
     state.note_system_acts(domain)
     certain = gather(state.system, Heard([Hypothesis(said, 1.0)]))
-    truth = with_conditions(domain.catalogue, state, certain)
+    truth = with_conditions(domain, state, certain)
     changes = {facet: candidate for facet, heard in truth.informed.items() for candidate in heard}
     state.constraints = state.constraints | changes
     return truth

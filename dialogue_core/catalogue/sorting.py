@@ -112,6 +112,15 @@ class SortedColumn:
             value for value, span in spans.items() if span and span[0] <= number <= span[1]
         )
 
+    def nearest(self, rows: Rows, number: float) -> Rows:
+        """Of rows that miss the number, those that miss it by least; all, if none has one."""
+        below = self.highs.extreme(rows & self.highs.at_most(number), highest=True)
+        above = self.lows.extreme(rows & self.lows.at_least(number), highest=False)
+        lower, higher = self.highs.quantile(below, 0), self.lows.quantile(above, 0)
+        if lower is None or higher is None or number - lower == higher - number:
+            return below | above or rows
+        return below if number - lower < higher - number else above
+
     def best(self, rows: Rows, highest: bool) -> Rows:
         return (self.highs if highest else self.lows).extreme(rows, highest)
 

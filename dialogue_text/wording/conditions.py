@@ -52,6 +52,8 @@ def tag(slot: SlotWording, condition: Condition) -> str:
         text = limit(slot, condition)
     elif kind in WORD_KINDS:
         text = f"{'has' if kind == 'contains' else 'without'} {_quoted(values[0])}"
+    elif kind == "deny" and slot.is_yes_no and fold(values[0]) in YES | NO:
+        text = "yes" if fold(values[0]) in NO else "no"
     else:
         options = [slot.option(v).lower() if slot.is_yes_no else slot.value(v) for v in values]
         text = ("not " if kind == "deny" else "") + (listed(options, "or") or kind)
@@ -76,7 +78,7 @@ def bounded(slot: SlotWording, bounds: Sequence[Condition]) -> Phrase:
     if [bound.kind for bound in lower_first] == ["at-least", "at-most"]:
         text = f"between {listed(values)}"
     if slot.form is not Form.NOUN:
-        return Place.PREDICATE, f"{slot.verb} {text}"
+        return Place.PREDICATE, f"{slot.verb.removesuffix(' from')} {text}"
     if slot.is_the_price:
         return Place.AFTER_NOUN, f"{'priced' if bounds[1:] else 'for'} {text}{slot.per}"
     if slot.label in ("date", "time") and slot.about.type == slot.label:

@@ -89,8 +89,8 @@ class Wording:
             yield self._list(self._items(in_order, LISTED), acts)
         if "offer" in acts or "inform" in acts:
             yield from self._tell(acts["offer"], acts["inform"], bool(acts.get(MISSING)))
-        if MISSING in acts:
-            yield self._missing(acts[MISSING])
+        if lacking := acts.get(MISSING):
+            yield self._missing(lacking)
         if "unmet" in acts:
             wanted = self._describer.wanted(conditions_in(acts["unmet"], "unmet"))
             yield stopped(f"Note that you asked for {indefinite(wanted)}")
@@ -149,11 +149,11 @@ class Wording:
         return f"{found} Would you like to see {'it' if count == '1' else 'some'}?"
 
     def _list(self, items: list[str], acts: _ByKind) -> str:
-        if "comparison" in acts:
-            return stopped(f"Side by side: {'; '.join(items)}")
         if len(items) == 1:
             return stopped(f"Here is {items[0]}")
         numbered = "; ".join(f"({number}) {item}" for number, item in enumerate(items, 1))
+        if "comparison" in acts:
+            return stopped(f"Side by side: {numbered}")
         is_all = Act("matches", "", str(len(items))) in acts["matches"]
         return stopped(f"Here {'they are' if is_all else f'are {len(items)}'}: {numbered}")
 
@@ -198,10 +198,12 @@ class Wording:
         yield from self._describer.offered(name, values)
 
     def _missing(self, acts: list[Act]) -> str:
-        name, slots = acts[0].value, [self._slots[act.slot] for act in acts]
-        unknown = [text for slot in slots if (text := slot.unknown(name))]
-        if labels := [slot.label for slot in slots if not slot.unknown(name)]:
-            unknown.insert(0, f"the {listed(labels, 'or')} of {name}")
+        unknown = []
+        for name in dict.fromkeys(act.value for act in acts):
+            slots = [self._slots[act.slot] for act in dict.fromkeys(acts) if act.value == name]
+            if labels := [slot.label for slot in slots if not slot.unknown(name)]:
+                unknown.append(f"the {listed(labels, 'or')} of {name}")
+            unknown += [text for slot in slots if (text := slot.unknown(name))]
         return stopped(f"Sorry, I don't know {listed(unknown, 'or')}")
 
     def _ask(self, slot: str, values: list[str], is_requested: bool) -> Iterator[str]:

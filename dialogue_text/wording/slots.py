@@ -58,7 +58,7 @@ class SlotWording:
         if slot != NAME and not self.is_detail and not about.label:
             self.label = _without_padding(domain, name, self.label)
         self.form, self.topic = form_of(self.label), head_topic(self.label)
-        self.rank = _ORDER.get(name, len(_ORDER) + (about.direction == "to"))
+        self.rank = _ORDER.get(name, len(_ORDER) + ("from", "to", "").index(about.direction))
         """Where its phrase goes among the others."""
         self.is_countable = (
             self.form is Form.NOUN and is_plural(self.label) and " of " not in self.label

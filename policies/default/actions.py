@@ -56,7 +56,7 @@ class RichActions(ActionSet):
     possible = mask
 
     def interpret(self, state: SearchState, evidence: Evidence) -> Evidence:
-        return with_conditions(self.catalogue, state, evidence)
+        return with_conditions(self.domain, state, evidence)
 
     def accept(
         self, state: SearchState, leaders: dict[str, Leaders], evidence: Evidence
@@ -84,7 +84,7 @@ class RichActions(ActionSet):
             state.list_size = 0
         state.list_is_current &= situation.constraints == state.constraints and action != "compare"
         state.list_is_current |= action == "list"
-        state.list_is_due = (wants_list or state.list_is_due) and action != "list"
+        state.list_is_due = (wants_list or state.list_is_due) and action not in ("list", "compare")
         state.list_is_due &= state.list_size > 0
 
     def request(self, slot: str, situation: Situation) -> Response:
@@ -121,7 +121,7 @@ class RichActions(ActionSet):
     def offer_closest(self, situation: Situation) -> Response:
         """Nothing matches, so relax the doubtful conditions. The reply says which."""
         firm = firm_rows(self.catalogue, situation)
-        return self._offer_best(situation, closest_rows(self.catalogue, situation, firm))
+        return self._offer_best(situation, closest_rows(self.domain, situation, firm))
 
     def answer(self, situation: Situation) -> Response:
         """Say only what the user has just asked or talked about."""

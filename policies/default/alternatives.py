@@ -1,5 +1,6 @@
 """Which items count as "another one"."""
 
+from dialogue_core.acts import LISTED
 from dialogue_core.catalogue import Rows
 from dialogue_core.catalogue.identity import identify
 from dialogue_core.state import REMEMBERED_ITEMS
@@ -21,12 +22,22 @@ def unseen_rows(actions: ActionSet, situation: Situation) -> Rows:
             unseen ^= unseen & catalogue.only(row)
     if situation.matches.query.order:
         return _without_copies(actions, situation, _next_in_order(actions, situation, unseen))
-    rows = catalogue.without(unseen, state.offered) or unseen
+    rows = catalogue.without(unseen, state.offered) or unseen or _later_in_list(actions, situation)
     # Moving on from the current item reaches every match, although few are remembered.
     rows = _without_copies(actions, situation, catalogue.after(rows, situation.row) or rows)
     if rows and len(state.offered) >= _PICKED_ALTERNATIVES:
         return catalogue.only(catalogue.first(rows))
     return rows
+
+
+def _later_in_list(actions: ActionSet, situation: Situation) -> Rows:
+    """After a pick, the next entry of the list, which has only been named."""
+    catalogue, state = actions.catalogue, situation.state
+    if state.item in state.listed and LISTED not in situation.evidence.context.kinds:
+        for item in state.listed[state.listed.index(state.item) + 1 :]:
+            if catalogue.contains(situation.matches.rows, row := row_of(catalogue, item)):
+                return catalogue.only(row)
+    return 0
 
 
 def _next_in_order(actions: ActionSet, situation: Situation, unseen: Rows) -> Rows:

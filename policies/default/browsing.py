@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from math import isfinite
+from math import inf, isfinite
 
-from dialogue_core.acts import FACTS, LISTED, NAME, Act, Acts
+from dialogue_core.acts import FACTS, LISTED, MISSING, NAME, Act, Acts
 from dialogue_core.catalogue import Rows
 from dialogue_core.query import acts_about
 from policies.common.action_set import MOST_STATED, ActionSet, Response
@@ -77,6 +77,8 @@ def available(actions: ActionSet, situation: Situation, slot: str) -> Acts:
     if total > _MOST_KINDS and (ends := _range(actions, slot, rows)):
         return ends
     values = popular_values(catalogue, slot, rows, _MOST_KINDS)
+    if scale := catalogue.scales.get(slot):
+        values = sorted(values, key=lambda value: scale.read_cell(value) or (inf, inf))
     more = (Act("available.more"),) if total > len(values) else ()
     return (*(Act("available", slot, value) for value in values), *more)
 
@@ -115,4 +117,8 @@ def _items(actions: ActionSet, situation: Situation, rows: Sequence[int], slots:
             whole = slot in asked or is_brief(cell)
             values = cell if whole else actions.telling_values(situation, row, slot)
             acts += [Act(FACTS[LISTED], slot, value) for value in values if slot != NAME]
+        # An item that lacks the fact is no sure way round an exclusion.
+        for slot in dict.fromkeys([*asked, *situation.matches.wished]):
+            if not actions.catalogue.columns[slot][row]:
+                acts.append(Act(MISSING, slot, names[row]))
     return tuple(acts)

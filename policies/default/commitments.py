@@ -28,14 +28,19 @@ def accept(
     for facet in state.firm:
         if not _is_disputed(evidence, facet, state.constraints[facet]):
             accepted.setdefault(facet, state.constraints[facet])
+    queried = _only_queried(state, evidence)
     for facet, lead in leaders.items():
-        if lead.p > lead.unstated and facet != NAME:
+        if facet in queried:
+            if facet in state.constraints:
+                accepted.setdefault(facet, state.constraints[facet])
+        elif lead.p > lead.unstated and facet != NAME:
             accepted.setdefault(facet, lead.value)
     return accepted if all(map(is_slot, accepted)) else _without_excluded(accepted)
 
 
 def note_commitments(situation: Situation) -> None:
     state, evidence, constraints = situation.state, situation.evidence, situation.constraints
+    state.queried = _only_queried(state, evidence)
     state.firm = [
         facet
         for facet, candidate in constraints.items()
@@ -52,6 +57,15 @@ def note_commitments(situation: Situation) -> None:
         if lifted or rank >= MAX_CONDITIONS // 2:
             del state.goals[facet]
             state.memory.pop(facet, None)
+
+
+def _only_queried(state: SearchState, evidence: Evidence) -> list[str]:
+    """The tracker has learned that callers who ask "is it cheap?" often want that. Not all do."""
+    if not (state.queried or evidence.confirmed):
+        return state.queried
+    asked = (slot for (slot, _), p in evidence.confirmed.items() if p >= CLEAR and state.item)
+    slots = dict.fromkeys([*state.queried, *asked])
+    return [slot for slot in slots if slot not in evidence.informed]
 
 
 def _is_clear(evidence: Evidence, facet: str, candidate: str) -> bool:

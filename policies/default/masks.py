@@ -188,7 +188,7 @@ def firm_rows(catalogue: Catalogue, situation: Situation) -> Rows:
 
     def yields(facet: str, condition: Condition) -> bool:
         """It is doubtful, or was just refused in vain."""
-        if condition in refused:
+        if condition in refused and (condition.is_plain or facet not in state.firm):
             return bool(state.repeats) or not just_told(situation, facet)
         is_firm = facet in state.firm or just_told(situation, facet)
         return not is_firm and situation.leaders.get(facet, NO_LEADERS).p < _DOUBTFUL

@@ -1,8 +1,8 @@
 """Which facts an offer states. A user can object only to what is said, and five slots is enough."""
 
-from dialogue_core.acts import DONTCARE, MISSING, NAME, Act, Acts
+from dialogue_core.acts import BOUNDS, DONTCARE, MISSING, NAME, Act, Acts
 from dialogue_core.catalogue import Catalogue, Cell
-from dialogue_core.query import acts_about, conditions_in
+from dialogue_core.query import Condition, acts_about, conditions_in
 from policies.common.action_set import MOST_STATED, ActionSet, Response
 from policies.common.situation import Situation
 from policies.default.obligations import questions
@@ -69,11 +69,18 @@ def _verdict(catalogue: Catalogue, situation: Situation, row: int) -> Acts:
     """Yes or no to "is it…?", unless one word would mislead."""
     checks = conditions_in(situation.evidence.best_acts(), "confirm")
     is_about_it = row == situation.row or NAME in situation.evidence.informed
-    if not (checks and is_about_it and all(catalogue.columns[c.slot][row] for c in checks)):
+    if not (checks and is_about_it and all(_is_known(catalogue, c, row) for c in checks)):
         return ()
     if all(catalogue.contains(catalogue.meeting(check), row) for check in checks):
         return (Act("affirm"),)
     return (Act("negate"),) if len({check.slot for check in checks}) == 1 else ()
+
+
+def _is_known(catalogue: Catalogue, check: Condition, row: int) -> bool:
+    """A price "on request" is neither over a bound nor under it."""
+    if check.kind in BOUNDS:
+        return catalogue.contains(catalogue.sorted(check.slot).lows.known, row)
+    return bool(catalogue.columns[check.slot][row])
 
 
 def introduce(actions: ActionSet, situation: Situation, row: int) -> Response:

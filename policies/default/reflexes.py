@@ -1,5 +1,7 @@
 """The replies that need no policy, because the user has said just what they want."""
 
+from itertools import islice
+
 from dialogue_core.acts import (
     ANYTHING_ELSE,
     BROWSING_KINDS,
@@ -72,6 +74,12 @@ def _about_items(actions: ActionSet, situation: Situation) -> Reflex:
     references = tuple(act for act in acts if act.kind in REFERENCES or _is_a_name(act))
     if "compare" in kinds or len(references) > 1:
         return "compare", _compare(actions, situation, references)
+    if (
+        "list" in kinds
+        and references
+        and len(rows := _namesakes(actions, situation, *references)) > 1
+    ):
+        return "compare", browsing.compare(actions, situation, rows)
     if not kinds.isdisjoint(REFERENCES) and "select" not in said:
         # "Like the second, but cheaper" only sets a bound.
         return _refer(actions, situation, references[0]) if kinds.isdisjoint(COMPARATIVES) else None
@@ -85,11 +93,23 @@ def _about_items(actions: ActionSet, situation: Situation) -> Reflex:
     if CLOSEST in said and takes_closest and situation.state.listed:
         row = row_of(actions.catalogue, situation.state.listed[0])
         return ("pick", introduce(actions, situation, row)) if row >= 0 else None
+    declines = (
+        kinds <= {"negate", "thankyou"} and situation.evidence.kinds.get("negate", 0) >= CLEAR
+    )
+    if CLOSEST in said and declines:
+        return "reqmore", Response(ANYTHING_ELSE)
     return None
 
 
 def _is_a_name(act: Act) -> bool:
     return act.kind == "inform" and act.slot == NAME
+
+
+def _namesakes(actions: ActionSet, situation: Situation, reference: Act) -> list[int]:
+    """The matches that have the name, as in "which Novas do you have?"."""
+    rows = situation.matches.rows & actions.catalogue.having(NAME, reference.value)
+    ranked = actions.catalogue.each(rows, situation.matches.query.order)
+    return list(islice(ranked, browsing.LONGEST_LIST)) if _is_a_name(reference) else []
 
 
 def _refer(actions: ActionSet, situation: Situation, reference: Act) -> Reflex:

@@ -17,7 +17,7 @@ from dialogue_core.acts import (
     WISH_KINDS,
     Acts,
 )
-from dialogue_core.catalogue import Catalogue
+from dialogue_core.domain import Domain
 from dialogue_core.facets import ORDER, candidate_of, condition_of, facet_of, is_slot, is_value
 from dialogue_core.query import Condition, conditions_in
 from dialogue_core.state import SearchState
@@ -30,7 +30,7 @@ MAX_CONDITIONS = 24
 _NEED_A_SCALE = frozenset({*BOUNDS, *ORDERS, *GRADES, *COMPARATIVES})
 
 
-def with_conditions(catalogue: Catalogue, state: SearchState, evidence: Evidence) -> Evidence:
+def with_conditions(domain: Domain, state: SearchState, evidence: Evidence) -> Evidence:
     """The evidence, with what each hypothesis says of every facet."""
     held = _held(state)
     if not (held or evidence.beyond_dstc or evidence.denied or THIS in evidence.kinds):
@@ -40,7 +40,7 @@ def with_conditions(catalogue: Catalogue, state: SearchState, evidence: Evidence
     # Those that are in doubt make room for new ones, unless they are in force.
     facets = {facet for facet in state.constraints if not is_slot(facet)}
     for guess in evidence.guesses:
-        revision = Revision(catalogue, state, evidence.context, held, facets)
+        revision = Revision(domain, state, evidence.context, held, facets)
         revision.apply(guess.acts)
         for facet, candidate in revision.changes.items():
             heard = informed.setdefault(facet, {})
@@ -67,7 +67,7 @@ class Revision:
 
     def __init__(
         self,
-        catalogue: Catalogue,
+        domain: Domain,
         state: SearchState,
         context: Context,
         held: dict[str, Condition],
@@ -76,7 +76,8 @@ class Revision:
         """`facets` gathers those that count against `MAX_CONDITIONS`, over all hypotheses."""
         self.changes: dict[str, str] = {}
         self.passed_over: Acts = ()
-        self._catalogue = catalogue
+        self._domain = domain
+        self._catalogue = domain.catalogue
         self._state = state
         self._context = context
         self._held = held
@@ -126,8 +127,10 @@ class Revision:
             return False
         if wish.kind == "allow":
             return self._allow(wish)
-        if wish.kind in COMPARATIVES:
-            wish = self._against_item(wish)
+        if wish.kind in COMPARATIVES or wish.kind in GRADES:
+            wish = self._within_bound(self._against_item(wish))
+        if self._crosses_midnight(wish):
+            return False
         if wish.kind == "inform" and wish.slot == NAME:
             self._lift(facet_of(Condition("deny", NAME, wish.values[:1])))
             return True  # A name refers to an item, and is no condition.
@@ -156,19 +159,69 @@ class Revision:
         return True
 
     def _allow(self, wish: Condition) -> bool:
-        """It ends an exclusion, and joins the values that will do."""
+        """It ends an exclusion, widens a bound, or joins the values that will do."""
         slot, exclusion = wish.slot, facet_of(Condition("deny", wish.slot, wish.values))
         wanted = self.changes.get(slot) or self._state.constraints.get(slot, DONTCARE)
         if wanted == DONTCARE and exclusion in self._held:
             self._lift(exclusion)
             return True
+        held = [old for old in self._held.values() if old.slot == slot]
+        if wanted == DONTCARE and (bounds := [old for old in held if old.kind in BOUNDS]):
+            return all(self._widen(bound, wish.values[0]) for bound in bounds)
         earlier = () if wanted == DONTCARE else condition_of(slot, wanted).values
+        if not earlier and (required := [old for old in held if old.kind == "require"]):
+            if len(required) > 1:  # It could stand in for either, or for both.
+                return False
+            earlier = required[0].values
+            self._lift(facet_of(required[0]))
         values = tuple(sorted({*earlier, *wish.values}))
         return len(values) <= MAX_ACTS and self._add(Condition("inform", slot, values))
 
+    def _widen(self, bound: Condition, value: str) -> bool:
+        if self._catalogue.scales[bound.slot].read(value) is None:
+            return False
+        wider = Condition("at-most" if _points_down(bound) else "at-least", bound.slot, (value,))
+        return self._add(bound if self._is_looser(bound, wider) else wider)
+
+    def _within_bound(self, wish: Condition) -> Condition:
+        """Neither "cheap" nor "cheaper" raises a budget."""
+        bound = self._held.get(facet_of(wish))
+        if (
+            bound is None
+            or bound.kind not in BOUNDS
+            or facet_of(wish) not in self._state.constraints
+        ):
+            return wish
+        if wish.kind in GRADES:
+            return Condition("lowest" if _points_down(wish) else "highest", wish.slot)
+        return bound if self._is_looser(wish, bound) else wish
+
+    def _is_looser(self, bound: Condition, other: Condition) -> bool:
+        """Of two bounds on one side."""
+        read = self._catalogue.scales[bound.slot].read
+        own, others = read(bound.values[0]), read(other.values[0])
+        if own is None or others is None:
+            return False
+        return own > others if _points_down(bound) else own < others
+
+    def _crosses_midnight(self, wish: Condition) -> bool:
+        """No time of day is after 22:00 and before 07:00, but either end alone is in the window."""
+        if wish.kind not in BOUNDS or self._domain.slots[wish.slot].type != "time":
+            return False
+        facet = facet_of(Condition("high" if _points_down(wish) else "low", wish.slot))
+        if (candidate := self.changes.get(facet, DONTCARE)) == DONTCARE:
+            return False
+        other = condition_of(facet, candidate)
+        return other.kind in BOUNDS and self._contradict(wish, other)
+
     def _against_item(self, wish: Condition) -> Condition:
         """`lower(price)` is below that of the item under discussion or, without one, just low."""
+        if wish.kind in GRADES:
+            return wish
         column, is_lower = self._catalogue.sorted(wish.slot), wish.kind == "lower"
+        for facet, old in self._held.items():
+            if old == Condition("high" if is_lower else "low", wish.slot):
+                self._lift(facet)
         number = column.end_of(self._row, upper=is_lower) if self._row >= 0 else None
         if number is None or not math.isfinite(number):
             return Condition("low" if is_lower else "high", wish.slot)

@@ -72,7 +72,7 @@ def prepare(
             state.turn, state.system = number + 1, turn.system
             state.note_system_acts(domain)
         batch = [
-            with_conditions(domain.catalogue, state, gather(turn.system, turn.heard))
+            with_conditions(domain, state, gather(turn.system, turn.heard))
             for state, turn in zip(states, turns, strict=True)
         ]
         inputs = encoder.encode(states, batch)

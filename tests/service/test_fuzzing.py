@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import BARE_USER_KINDS, SYSTEM_KINDS, USER_KINDS, VALUED_USER_KINDS, Act
+from dialogue_core.acts import BARE_USER_KINDS, SYSTEM_KINDS, USER_KINDS, Act
 from dialogue_core.domain_folder import load_domain
 from dialogue_core.errors import InputError
 from dialogue_core.notation import parse_short, to_json, to_short
@@ -17,6 +17,7 @@ from tests.service.calling import batch
 
 DOMAIN = load_domain()
 READER = ActReader(DOMAIN)
+VALUED_USER_KINDS = ("inform", "deny", "confirm", "allow", "require", "drop", "drop.deny")
 
 slots = st.sampled_from(list(DOMAIN.slots))
 user_acts = st.one_of(
@@ -49,7 +50,15 @@ def written(kinds, names):
     return st.lists(st.builds(str.format, st.sampled_from(kinds), names, values), max_size=4)
 
 
-USER_FORMS = [*BARE_USER_KINDS, "request({})", *(kind + "({}={})" for kind in VALUED_USER_KINDS)]
+USER_FORMS = [
+    *BARE_USER_KINDS,
+    "request({})",
+    "contains({}={})",
+    "lacks({}={})",
+    "options({})",
+    *("list", "count", "compare", "back", "pick(position=2)", "recall(position=1)"),
+    *(kind + "({}={})" for kind in VALUED_USER_KINDS),
+]
 SYSTEM_FORMS = [
     *(kind + "({}={})" for kind in ("inform", "expl-conf", "impl-conf", "select", "canthelp")),
     *("request({})", "offer(name={1})", "canthelp.exception(name={1})", "inform(count={1})"),

@@ -14,6 +14,8 @@ from dialogue_core.importing.headings import is_identifier, last_word, mentions,
 from dialogue_core.spelling import is_yes_no
 
 _DISTINCT_SHARE = 0.7
+_VARIANTS_SHARE = 0.5
+"""A `Product` may come in several sizes, with a row for each."""
 _NAMESAKE_SHARE = 0.2
 """Under a heading that says `name`, as with second-hand cars, names may repeat this much."""
 _SHORT = 20
@@ -38,8 +40,9 @@ def guess_noun(titles: Iterable[str], name_heading: str = "", headings: Iterable
 def guess_name_columns(columns: Mapping[str, list[Cell]], noun: str) -> list[str]:
     """The column that names the items, a person's two names, or none."""
     for wanted in (["name"], [noun, "name"], [noun, "title"], [noun], ["title"]):
+        least = _VARIANTS_SHARE if wanted == [noun] else _DISTINCT_SHARE
         for heading, cells in columns.items():
-            if words(heading) == wanted and ("name" in wanted or _share(cells) >= _DISTINCT_SHARE):
+            if words(heading) == wanted and ("name" in wanted or _share(cells) >= least):
                 return [heading]
 
     named = [heading for heading in columns if last_word(heading) in ENGLISH.names]
@@ -71,6 +74,8 @@ def telling_columns(columns: Sequence[Column]) -> list[Column]:
     fit = [column for column in columns if _could_be_part(column)]
     fit.sort(key=lambda column: (column.slot.type != "text", column.slot.type == "number"))
     chosen = [column for column in ends if column]
+    if chosen:  # A journey is known by its time.
+        fit.sort(key=lambda column: column.slot.type != "time")
     for column in fit:
         if len(chosen) == _MOST_PARTS or (len(chosen) > 1 and _share_of(chosen) >= _DISTINCT_SHARE):
             break

@@ -145,3 +145,19 @@ def test_typed():
     assert "03" in talk.turn(text="what's the phone number of the second one?").text
     assert "4 matches" in talk.turn(text="how many are there?").text
     assert talk.turn(text="that's too expensive").item["price"] == "48"
+
+
+def test_another_after_a_pick_is_the_next_of_the_list(shop):
+    shop("inform(area=centre) list()", "pick(position=1)")
+    assert [shop("reqalts()").item["price"] for _ in range(2)] == ["92", "55"]
+    assert "canthelp" in kinds(shop("reqalts()"))
+
+
+def test_a_list_says_which_item_lacks_an_excluded_fact(shop):
+    reply = shop("deny(area=hills) inform(stars=2) list()")
+    assert "don't know the area of Yurt" in reply.text
+
+
+def test_a_name_and_a_list_give_its_namesakes(shop):
+    assert prices(shop("inform(name=Wren Inn) list()")) == ["92", "48"]
+    assert shop("pick(position=2)").item["area"] == "hills"

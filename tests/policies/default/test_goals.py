@@ -55,6 +55,13 @@ def test_with_the_right_acts_the_reply_agrees_with_a_scan(seed):
         (["deny(area=beach)", "deny(area=hills)"], {"area: not beach", "area: not hills"}),
         (["deny(area=beach)", "inform(area=beach)"], {"area: beach"}),
         (["deny(area=beach)", "allow(area=beach)"], set()),
+        (["at-least(stars=4)", "allow(stars=3)"], {"stars: at least 3"}),
+        (["at-least(stars=3)", "allow(stars=4)"], {"stars: at least 3"}),
+        (["require(amenities=gym)", "allow(amenities=pool)"], {"amenities: gym or pool"}),
+        (["below(price=50)", "low(price)"], {"price per night: under £50", "cheapest first"}),
+        (["below(price=90) inform(name=Palace)", "lower(price)"], {"price per night: under £90"}),
+        (["low(price)", "higher(price)"], {"price per night: over £48"}),
+        (["inform(area=centre)", "confirm(stars=4)", "reqalts()"], {"area: centre"}),
         (["deny(area=beach)", "inform(area=dontcare)"], set()),
         (["inform(area=dontcare) deny(area=beach)"], {"area: not beach"}),
         (["below(price=90)", "at-most(price=200)"], {"price per night: at most £200"}),
@@ -217,3 +224,44 @@ def test_a_table_of_only_names_and_prices(policy):
     assert all(shop.say(said).text for said in ("hello()", "help()", "options()", "reqalts()"))
     reply = shop("lowest(price)")
     assert reply.ignored or reply.item["name"] == "Hat"
+
+
+def test_a_no_to_the_closest_item_is_accepted(shop):
+    shop("below(price=40)")
+    assert kinds(shop.say("negate()")) == ["reqmore"]
+    assert "offer" not in kinds(shop.say("negate()"))
+
+
+@pytest.mark.parametrize(
+    ("said", "closest"),
+    [("inform(price=90)", "Wren Inn"), ("inform(area=beach) inform(stars=5)", "Lido")],
+)
+def test_the_closest_to_an_exact_number_misses_it_by_least(shop, said, closest):
+    assert has(shop(said), f"closest(name={closest})")
+
+
+def trains():
+    slots = {
+        "name": Slot("name"),
+        "to": Slot("search", direction="to"),
+        "operator": Slot("search"),
+        "departs": Slot("filter", "time"),
+        "fare": Slot("filter", "number", "£"),
+    }
+    rows = [("A", "York", "Red", "23:10", "on request"), ("B", "Ely", "Blue", "06:15", "20")]
+    items = [dict(zip(slots, row, strict=True)) for row in rows]
+    return Domain(Description(2, "trains", slots, "train"), items)
+
+
+def test_the_closest_journey_goes_to_the_same_place():
+    assert has(Shopping(trains())("inform(operator=Red) inform(to=Ely)"), "closest(name=B)")
+
+
+def test_a_window_across_midnight_keeps_one_end_and_says_so():
+    reply = Shopping(trains())("at-least(departs=22:00) at-most(departs=07:00) count()")
+    assert (reply.matches.count, reply.ignored) == (1, ["at-most(departs=07:00)"])
+
+
+def test_an_unknown_number_gets_neither_yes_nor_no():
+    reply = Shopping(trains())("inform(name=A)", "confirm.below(fare=30)")
+    assert not {"affirm", "negate"} & set(kinds(reply))
