@@ -27,6 +27,8 @@ def worth_stating(
         if value != DONTCARE and slot in wished
         and not (probing and told.get(slot) == value and value in columns[slot][row])
     ]  # fmt: skip
+    # Whoever asked whether one item is furnished will want to know it of the next.
+    wishes += [slot for slot in situation.state.queried if slot not in wishes and slot != NAME]
     rest = [slot for slot in search if slot not in wishes and columns[slot][row]]
     rest.sort(key=lambda slot: _risk(situation, slot, columns[slot][row]), reverse=True)
     # Typed words are seldom misread, so there is less to check by reciting facts.
