@@ -40,7 +40,7 @@ from simulator_client.simulation import Simulation
 POLICY_RECIPE = replace(
     RECIPES["rich"],
     round_size=512,
-    updates=24,
+    updates=48,
     learning_rate=0.001,
     final_learning_rate=0.00001,
     first_epsilon=0.15,
@@ -76,7 +76,7 @@ class Sizes(Struct, frozen=True):
     tracker_dialogues: int = 20_000
     tracker_epochs: int = 6
     first_dialogues: int = 60_000
-    second_dialogues: int = 650_000
+    second_dialogues: int = 750_000
 
 
 class Curriculum:
@@ -172,7 +172,7 @@ def train_tracker(
     arenas = (arena for arena in curriculum.arenas(player) if not arena[0].environment.calls)
     for number, (simulation, partner) in enumerate(islice(arenas, count)):
         episodes = [simulation.start(seed, -1 - number * _BATCH - n) for n in range(_BATCH)]
-        # ExplorationRequest shows the tracker replies to actions that the player seldom takes.
+        # Exploration shows the tracker replies to actions that the player seldom takes.
         play(episodes, partner, Exploration(0.15, seed=number << 10) if number % 2 else GREEDY)
         labelled = [label_episode(simulation.domain, episode) for episode in episodes]
         batches.append(

@@ -18,21 +18,12 @@ def upgrade(session: list[Any]) -> list[Any]:
     exclusions = [Condition("deny", slot, (value,)) for slot, value in denied]
     firm = {facet_of(exclusion): candidate_of(exclusion) for exclusion in exclusions}
     ended = [act[0] for act in system] == ["bye"]
+    queried, listed, item_is_current = list[str](), list[Any](), True
+    list_size, list_is_due, list_is_current = 0, False, False
     search = [
         *(turn, revision, goals, method, requested, memory),
-        *(system, action, repeats, venue, item, shown, [], offered, fresh_offers),
-        *(
-            answered,
-            told,
-            asked,
-            constraints | firm,
-            list(firm),
-            True,
-            0,
-            False,
-            False,
-            ended,
-            *progress,
-        ),
+        *(system, action, repeats, venue, item, shown, listed, offered, fresh_offers),
+        *(answered, told, asked, constraints | firm, list(firm), queried, item_is_current),
+        *(list_size, list_is_due, list_is_current, ended, *progress),
     ]
     return [asked_for, policy, digest, [domain, turn, {domain: search}, None], display, *retries]
