@@ -265,3 +265,10 @@ def test_a_window_across_midnight_keeps_one_end_and_says_so():
 def test_an_unknown_number_gets_neither_yes_nor_no():
     reply = Shopping(trains())("inform(name=A)", "confirm.below(fare=30)")
     assert not {"affirm", "negate"} & set(kinds(reply))
+
+
+@pytest.mark.parametrize(("score", "wanted"), [(0.93, "hills"), (1.0, "beach or hills")])
+def test_a_value_just_offered_and_heard_beside_another_is_being_corrected(shop, score, wanted):
+    shop("inform(area=beach)")
+    guess = {"acts": "inform(area=beach) inform(area=hills)", "score": score}
+    assert f"area: {wanted}" in wishes(shop.conversation.explain_turn(nbest=[guess]))
