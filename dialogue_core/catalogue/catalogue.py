@@ -48,6 +48,9 @@ class Catalogue:
             rows &= self.meeting(condition)
         return rows
 
+    def unmet(self, conditions: Iterable[Condition], row: int) -> list[Condition]:
+        return [c for c in conditions if not self.contains(self.meeting(c), row)]
+
     def having_all(self, values: Values) -> Rows:
         rows = self.everything
         for slot, value in values:

@@ -12,9 +12,7 @@ from policies.common.situation import Situation
 def own_up(catalogue: Catalogue, situation: Situation, response: Response) -> Response:
     acts, row = response.acts, response.row
     if row >= 0 and not catalogue.contains(situation.matches.rows, row):
-        conditions = situation.conditions()
-        unmet = (c for c in conditions if not catalogue.contains(catalogue.meeting(c), row))
-        acts += acts_about("unmet", unmet)
+        acts += acts_about("unmet", catalogue.unmet(situation.conditions(), row))
     if situation.evidence.passed_over and acts != GOODBYE:
         acts = ignoring(situation.evidence.passed_over) + acts
     return response if acts is response.acts else replace(response, acts=acts)

@@ -73,7 +73,7 @@ def _verdict(catalogue: Catalogue, situation: Situation, row: int) -> Acts:
     is_about_it = row == situation.row or NAME in situation.evidence.informed
     if not (checks and is_about_it and all(_is_known(catalogue, c, row) for c in checks)):
         return ()
-    if all(catalogue.contains(catalogue.meeting(check), row) for check in checks):
+    if not catalogue.unmet(checks, row):
         return (Act("affirm"),)
     return (Act("negate"),) if len({check.slot for check in checks}) == 1 else ()
 

@@ -17,7 +17,7 @@ def refuse(actions: ActionSet, situation: Situation) -> Response:
     if len(blamed) == 1 and not _has_degrees(catalogue, blamed[0]):
         return refusal  # Nothing comes close to what the catalogue has none of.
     row = catalogue.first(closest_rows(actions.domain, situation, catalogue.everything))
-    failed = (c for c in conditions if not catalogue.contains(catalogue.meeting(c), row))
+    failed = catalogue.unmet(conditions, row)
     slots = dict.fromkeys(c.slot for c in failed if c.kind not in WORD_KINDS and c.slot != NAME)
     facts = [
         Act(FACTS[CLOSEST], slot, value)
