@@ -22,7 +22,7 @@ from dialogue_core.facets import ORDER, candidate_of, condition_of, facet_of, is
 from dialogue_core.query import Condition, conditions_in
 from dialogue_core.state import SearchState
 from policies.common.evidence import Context, Evidence, informed_values
-from policies.default.contrasts import without_contrasts
+from policies.default.contrasts import open_to_correction, without_contrasts
 from policies.default.references import referred_rows
 
 MAX_CONDITIONS = 24
@@ -40,9 +40,10 @@ def with_conditions(domain: Domain, state: SearchState, evidence: Evidence) -> E
     passed_over: Acts = ()
     # Those that are in doubt make room for new ones, unless they are in force.
     facets = {facet for facet in state.constraints if not is_slot(facet)}
+    said = open_to_correction(state, evidence.heard.typed)
     for guess in evidence.guesses:
         revision = Revision(domain, state, evidence.context, held, facets)
-        revision.apply(without_contrasts(state, guess, evidence.heard.typed))
+        revision.apply(without_contrasts(guess, said))
         for facet, candidate in revision.changes.items():
             heard = informed.setdefault(facet, {})
             heard[candidate] = heard.get(candidate, 0.0) + guess.score
