@@ -15,11 +15,6 @@ def popular_values(
     return [value for value, _ in _sample(catalogue, slot, rows).most_common(most)]
 
 
-def count_values(catalogue: Catalogue, slot: str, rows: Rows) -> int:
-    """How many different values there are, counting no further than a few dozen."""
-    return len(_sample(catalogue, slot, rows))
-
-
 def _sample(catalogue: Catalogue, slot: str, rows: Rows) -> Counter[str]:
     counts: Counter[str] = Counter()
     column, left = catalogue.columns[slot], rows & catalogue.stating(slot)

@@ -8,7 +8,7 @@ from dialogue_core.acts import FACTS, LISTED, MISSING, NAME, Act, Acts
 from dialogue_core.catalogue import Rows
 from dialogue_core.query import acts_about
 from policies.common.action_set import MOST_STATED, ActionSet, Response
-from policies.common.options import count_values, popular_values
+from policies.common.options import popular_values
 from policies.common.situation import Situation
 from policies.default.obligations import questions
 from policies.default.offer_facts import distinction, is_brief
@@ -73,13 +73,13 @@ def available(actions: ActionSet, situation: Situation, slot: str) -> Acts:
     rows = catalogue.matching(others) & catalogue.stating(slot)
     if not rows:
         return ()
-    total = count_values(catalogue, slot, rows)
-    if total > _MOST_KINDS and (ends := _range(actions, slot, rows)):
+    values = popular_values(catalogue, slot, rows, _MOST_KINDS + 1)
+    values, has_more = values[:_MOST_KINDS], len(values) > _MOST_KINDS
+    if has_more and (ends := _range(actions, slot, rows)):
         return ends
-    values = popular_values(catalogue, slot, rows, _MOST_KINDS)
     if scale := catalogue.scales.get(slot):
         values = sorted(values, key=lambda value: scale.read_cell(value) or (inf, inf))
-    more = (Act("available.more"),) if total > len(values) else ()
+    more = (Act("available.more"),) if has_more else ()
     return (*(Act("available", slot, value) for value in values), *more)
 
 
