@@ -15,6 +15,7 @@ from dialogue_engine.language import in_english
 from dialogue_engine.presenter import Display, to_reply
 from dialogue_engine.reply import ExplainedReply, Reply
 from dialogue_engine.request import UserInput
+from dialogue_engine.turn_schema import Schema, turn_schema
 from dialogue_engine.validation import Validator
 from policies.models.folder import DEFAULT_POLICY, ModelFolder
 from policies.models.policy import load_policy
@@ -40,6 +41,10 @@ class Assistant:
     def start(self, session: str = "") -> "Conversation":
         """`session` only labels the replies."""
         return Conversation(self, session)
+
+    def schema(self) -> Schema:
+        """A JSON Schema whose instances are a turn's arguments, for a language model to fill in."""
+        return turn_schema(self.domain, self._presenter.speaker)
 
     def explain_turns(
         self, conversations: Sequence["Conversation"], inputs: Sequence[UserInput]
@@ -80,7 +85,7 @@ class Conversation:
         """The latest reply: at first, the greeting."""
 
     def turn(self, **said: Unpack[UserInput]) -> Reply:
-        """Takes `text`, `nbest`, `asr`, `system_acts` and `noise` as the HTTP API does."""
+        """Takes `text`, `nbest`, `asr`, `system_acts`, `now` and `noise` as the HTTP API does."""
         self._assistant._take_turns([self], [said])
         return self.reply
 

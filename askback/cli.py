@@ -6,7 +6,18 @@ from io import TextIOWrapper
 
 import typer
 
-from askback.commands import bench, chat, domain, evaluate, models, replay, reproduce, serve, train
+from askback.commands import (
+    bench,
+    chat,
+    domain,
+    evaluate,
+    models,
+    replay,
+    reproduce,
+    serve,
+    train,
+    understanding,
+)
 from dialogue_core.errors import InputError
 from dialogue_core.importing.escaping import printable
 
@@ -22,7 +33,9 @@ app.command()(chat.chat)
 app.add_typer(domain.app, name="domain")
 app.command()(train.train)
 app.command()(train.pretrain)
+app.command()(train.train_parser)
 app.command()(evaluate.evaluate)
+app.command()(understanding.evaluate_parser)
 app.command()(replay.replay)
 app.command()(reproduce.reproduce)
 app.add_typer(models.app, name="models")

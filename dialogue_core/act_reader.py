@@ -26,6 +26,7 @@ from dialogue_core.acts import (
     THIS,
     USER_KINDS,
     WORD_KINDS,
+    WORDED,
     Act,
     Acts,
     Hypothesis,
@@ -72,7 +73,9 @@ class ActReader:
     def _read(self, written: WrittenActs, by_user: bool) -> Acts:
         acts: Acts = ()
         for act in parse_short(written) if isinstance(written, str) else written:
-            pairs = act.get("slots", ())
+            if len(act) > 2 and "slots" in act:
+                raise InputError("an act has either slots, or a slot and a value")
+            pairs = act.get("slots") or _flat_pairs(act)
             read = self._read_act if len(pairs) < 2 else self._check_act  # Keep the cache small.
             acts += read(by_user, act["act"], *pairs)
             if len(acts) > MAX_ACTS:
@@ -85,6 +88,8 @@ class ActReader:
             raise InputError(unknown("user act" if by_user else "system act", kind, kinds))
         if kind in NUMBERED:
             return (_numbered(kind, pairs),)
+        if kind in WORDED:
+            return (_worded(kind, pairs),)
         if kind in _BARE or (kind in _OPTIONAL_SLOT and not pairs):
             if pairs:
                 raise InputError(f"{kind} takes no slots; send them in an inform beside it")
@@ -162,6 +167,23 @@ def _words(slot: str, written: str) -> str:
     if not any(map(str.isalnum, written)):
         raise InputError(f"the words to look for in {slot} must have a letter or a digit")
     return _tidy(slot, written)
+
+
+def _flat_pairs(act: Mapping[str, Any]) -> Sequence[Pair]:
+    """An act may be written with a `slot` and a `value`, which a JSON Schema can pin down."""
+    if "value" not in act:
+        return [("slot", act["slot"])] if "slot" in act else ()
+    kind = act["act"]
+    return [(act.get("slot") or NUMBERED.get(kind) or WORDED.get(kind, THIS), act["value"])]
+
+
+def _worded(kind: str, pairs: Sequence[Pair]) -> Act:
+    name = WORDED[kind]
+    if len(pairs) != 1 or pairs[0][0] != name:
+        raise InputError(f"{kind} takes the user's words, as in {kind}({name}=with a pool)")
+    if not 0 < len(words := " ".join(pairs[0][1].split())) <= MAX_VALUE_LENGTH:
+        raise InputError(f"the words of {kind} must have 1 to {MAX_VALUE_LENGTH} characters")
+    return Act(kind, "", words)
 
 
 def _numbered(kind: str, pairs: Sequence[Pair]) -> Act:

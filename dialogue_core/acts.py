@@ -1,5 +1,7 @@
 """Dialogue acts, which extend DSTC2's, and scored guesses at them."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 NAME = "name"
@@ -22,6 +24,8 @@ GRADES = ("low", "high")
 COMPARATIVES = ("lower", "higher")
 WISH_KINDS = (*CONDITION_KINDS, *GRADES, *COMPARATIVES, "allow")
 BROWSING_KINDS = ("list", "count", "options", "compare", "pick", "recall", "back")
+UNSERVED_KINDS = ("want", "ask", "do")
+"""A wish, a question and a request that no slot serves. Each has the user's words for its value."""
 
 
 def about(kind: str, wish: str) -> str:
@@ -35,7 +39,12 @@ _SYSTEM_TOPICS = {
     **dict.fromkeys(("expl-conf", "impl-conf", "select", "canthelp", "unmet"), CONDITION_KINDS),
     "expl-conf": (*CONDITION_KINDS, *GRADES),
     "available": ("inform", "at-least", "at-most"),
-    "ignore": (*WISH_KINDS, *BROWSING_KINDS, *(about("drop", wish) for wish in CONDITION_KINDS)),
+    "ignore": (
+        *WISH_KINDS,
+        *BROWSING_KINDS,
+        *UNSERVED_KINDS,
+        *(about("drop", wish) for wish in CONDITION_KINDS),
+    ),
 }
 PARTS = {
     about(kind, wish): (kind, wish)
@@ -45,7 +54,7 @@ PARTS = {
 """Each name of an act about a wish, taken apart. The wish itself has "" for its first part."""
 
 BARE_USER_KINDS = (
-    "ack", "affirm", "bye", "hello", "help", "negate", "null",
+    "ack", "affirm", "bye", "hello", "help", "human", "negate", "null",
     "repeat", "reqalts", "reqmore", "restart", "silence", "thankyou",
 )  # fmt: skip
 USER_KINDS = (
@@ -54,10 +63,12 @@ USER_KINDS = (
     *(name for name, (kind, _) in PARTS.items() if kind in _USER_TOPICS),
     "request",
     *BROWSING_KINDS,
+    *UNSERVED_KINDS,
 )
 
 BARE_SYSTEM_KINDS = (
-    "affirm", "bye", "canthear", "confirm-domain", "negate", "repeat", "reqmore", "welcomemsg",
+    "affirm", "bye", "canthear", "confirm-domain", "handover", "negate", "repeat", "reqmore",
+    "welcomemsg",
 )  # fmt: skip
 MARKS = ("available.more", "comparison")
 """They have no slot, and qualify the acts beside them."""
@@ -78,13 +89,15 @@ NUMBERED = {
     **dict.fromkeys(("list", "ignore.list", "matches"), COUNT),
 }
 """The acts that take a number and no slot, and what that number is called."""
+WORDED = {name: "words" for kind in UNSERVED_KINDS for name in (kind, about("ignore", kind))}
+"""Likewise, those that take the user's words."""
 
 
 class Act(Struct, frozen=True, array_like=True, gc=False):
     """An act about at most one slot.
 
     A `canthelp` of several constraints is one Act for each. A `request` or an order has a slot
-    and no value, and a `NUMBERED` act a value and no slot.
+    and no value, and a `NUMBERED` or `WORDED` act a value and no slot.
     In `canthelp.missing_slot_value`, the slot is the missing fact and the value is the item's name.
     """
 
@@ -98,6 +111,7 @@ Acts = tuple[Act, ...]
 GREETING: Acts = (Act("welcomemsg"),)
 GOODBYE: Acts = (Act("bye"),)
 ANYTHING_ELSE: Acts = (Act("reqmore"),)
+HANDOVER: Acts = (Act("handover"),)
 SAY_AGAIN: Acts = (Act("repeat"),)
 
 
@@ -120,6 +134,8 @@ class Heard(Struct, frozen=True, gc=False):
     """When `nbest` blends an SLU's list with our parse of the recogniser's words: that parse."""
     typed: bool = False
     """Whether the user typed it, so that no recogniser can have misheard it."""
+    quote: Callable[[Act], str] | None = None
+    """Gives the user's own words for one of the acts, if they come from our parser alone."""
 
 
 def ranked(hypotheses: NBest) -> NBest:

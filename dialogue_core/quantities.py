@@ -40,7 +40,7 @@ class Quantity(Struct, frozen=True):
         return self.low + self.high if self.is_range else self.low
 
 
-def _any_of(words: Iterable[str]) -> str:
+def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of these that does not end inside a word."""
     longest_first = sorted(words, key=len, reverse=True)
     return rf"(?:{'|'.join(map(re.escape, longest_first))})(?!(?<=[^\W\d])[^\W\d])"
@@ -54,25 +54,25 @@ _PLAINER = FULL_WIDTH | str.maketrans(
     | {"\u2019": "'", "\ufe0f": ""}
     | {c: " " + unicodedata.normalize("NFKC", c).replace("\u2044", "/") for c in "½⅓⅔¼¾⅛"}
 )
-_CURRENCY = _any_of(s for s, units in SPELLINGS.items() if units[0].is_currency)
+CURRENCY = any_of(s for s, units in SPELLINGS.items() if units[0].is_currency)
 _STARS = re.compile(r"(?=.)((?:[★⭐*] ?)*)(1/2)?[☆ ]*")
 _PRICE_MARKS = re.compile(r"([$£€¥₹])\1{0,4}")
-_ZERO = re.compile(rf"{_any_of(WORDS.zero)}\D*", re.IGNORECASE)
+_ZERO = re.compile(rf"{any_of(WORDS.zero)}\D*", re.IGNORECASE)
 _ASIDE = re.compile(r"(.+?) ?\(([^()]*)\)")
 _OPENING = re.compile(
-    rf"(?:{_any_of(WORDS.ignored)}:? ?)*"
-    rf"(?:(?P<up_to>{_any_of(WORDS.up_to)})|(?P<over>{_any_of(WORDS.over)}))? ?",
+    rf"(?:{any_of(WORDS.ignored)}:? ?)*"
+    rf"(?:(?P<up_to>{any_of(WORDS.up_to)})|(?P<over>{any_of(WORDS.over)}))? ?",
     re.IGNORECASE,
 )
-_AND_OVER = re.compile(rf"\+(?=\D*$)(?<=.\+)| {_any_of(WORDS.and_over)}$", re.IGNORECASE)
+_AND_OVER = re.compile(rf"\+(?=\D*$)(?<=.\+)| {any_of(WORDS.and_over)}$", re.IGNORECASE)
 _TO = re.compile(
-    rf"(?<=[^\s$£€¥₹-])(?<!\de)(?: ?- ?| {_any_of(WORDS.to)} )(?=(?:{_CURRENCY} ?)?-?\.?\d)",
+    rf"(?<=[^\s$£€¥₹-])(?<!\de)(?: ?- ?| {any_of(WORDS.to)} )(?=(?:{CURRENCY} ?)?-?\.?\d)",
     re.IGNORECASE,
 )
-_OUT_OF = re.compile(rf"(?<=\d) ?(?:/|{_any_of(WORDS.out_of)}) ?(?:5|10|20|100)(?:\.0)?(?=\D*$)")
+_OUT_OF = re.compile(rf"(?<=\d) ?(?:/|{any_of(WORDS.out_of)}) ?(?:5|10|20|100)(?:\.0)?(?=\D*$)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
-_MULTIPLE = re.compile(_any_of(WORDS.multiples))
-_UNIT = re.compile(rf"({_any_of(SPELLINGS)})(/\w+)?", re.IGNORECASE)
+_MULTIPLE = re.compile(any_of(WORDS.multiples))
+_UNIT = re.compile(rf"({any_of(SPELLINGS)})(/\w+)?", re.IGNORECASE)
 _UNKNOWN_UNIT = re.compile(r"[^\W\d]+(?:[ /.-]+[^\W\d]+)*")
 
 
@@ -164,7 +164,7 @@ def _term_pattern(decimal: str) -> re.Pattern[str]:
     # In India, groups before the last have two digits.
     whole = rf"[1-9]\d{{0,2}}(?:(?:,\d\d)+,\d{{3}}|(?:{group}\d{{3}})+)(?!\d)|\d+"
     return re.compile(
-        rf"(?P<sign>[-+])?(?:(?P<currency>{_CURRENCY}) ?(?P<late_sign>-)?)?"
+        rf"(?P<sign>[-+])?(?:(?P<currency>{CURRENCY}) ?(?P<late_sign>-)?)?"
         rf"(?:(?:(?P<units>\d+) )?(?P<above>[1-7])/(?P<below>[2348])(?!\d)"
         rf"|(?P<digits>(?:{whole})(?:{point}\d+)?|{point}\d+)(?P<exponent>e[-+]?\d+)?)"
         r"(?P<tail>(?:[^\d+]|(?<=[mt])[23]\b|(?<=[^\W\d]/)\d+)*)(?P<plus>\+ ?)?",

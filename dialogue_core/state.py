@@ -31,6 +31,18 @@ FIRST_ITEMS = 5
 """So many of the earliest items are remembered however many follow."""
 
 
+class Doubt(Struct, frozen=True, array_like=True, gc=False):
+    """A wish in words that could be read in several ways, or may have been none."""
+
+    readings: list[dict[str, str]]
+    """The candidates that each would give to some facets, likeliest first."""
+    before: dict[str, str]
+    """What was in force for those facets, to go back to."""
+    words: str
+    """To own up to if every reading is turned down. Empty if they may well have been no wish."""
+    unanswered: int = 0
+
+
 class SearchState(Struct, array_like=True, gc=False):
     """The search for an item in one domain."""
 
@@ -93,6 +105,8 @@ class SearchState(Struct, array_like=True, gc=False):
     """Turns running without progress."""
     early_questions: list[str] = []
     """Slots that the user typed a question about before there was an item."""
+    doubts: list[Doubt] = []
+    """Still to be checked, one at a time."""
 
     @property
     def row(self) -> int:
@@ -169,7 +183,7 @@ class SearchState(Struct, array_like=True, gc=False):
     def fit_to(self, domain: Domain) -> None:
         """Follow a domain that was edited since the last turn."""
 
-        self.revision, slots = domain.revision, domain.slots
+        self.revision, self.doubts, slots = domain.revision, [], domain.slots
         goals: dict[str, dict[str, float]] = {}
         for facet, belief in self.goals.items():
             for candidate, p in belief.items():

@@ -1,13 +1,14 @@
 """From what a frontend sent to what the manager hears."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import cached_property, partial
 from random import Random
 
 from msgspec import Struct
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import Act, Acts, Heard, Hypothesis, NBest, blend, ranked
+from dialogue_core.acts import UNSERVED_KINDS, Act, Acts, Heard, Hypothesis, NBest, blend, ranked
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError
 from dialogue_core.notation import to_short
@@ -35,7 +36,7 @@ class Input(Struct, gc=False):
         if self.words is None:
             heard = Heard(self.slu or [], None, self.typed)
         elif self.slu is None:
-            heard = Heard(self.words.in_reply_to(state.system), None, self.typed)
+            heard = Heard(self.words.in_reply_to(state.system), None, self.typed, self.words.quote)
         else:
             heard = blend(self.slu, self.words.in_reply_to(state.system))
         if self.mishear and heard.nbest:
@@ -44,6 +45,8 @@ class Input(Struct, gc=False):
 
     def quote(self, act: Act) -> str:
         """The user's own words for an act: as they were said or, without any, as it was sent."""
+        if act.kind in UNSERVED_KINDS:
+            return act.value
         return self.words.quote(act) if self.words else to_short([act])
 
 
@@ -67,11 +70,11 @@ class Listener:
             scores = slu_probabilities([guess.get("score") for guess in nbest])
             read.slu = self._reader.nbest(zip([g["acts"] for g in nbest], scores, strict=True))
         if text is not None:
-            read.words = self._parser.analyse([(text, 1.0)], typed=True)
+            read.words = self._parser.analyse([(text, 1.0)], True, _today(given))
         elif asr:
             scores = asr_probabilities([guess.get("score") for guess in asr])
             alternatives = list(zip([guess["text"] for guess in asr], scores, strict=True))
-            read.words = self._parser.analyse(alternatives, typed=False)
+            read.words = self._parser.analyse(alternatives, False, _today(given))
         if rate := given.get("noise"):
             read.mishear = partial(self._mishear, rate)
         return read
@@ -85,3 +88,8 @@ class Listener:
     @cached_property
     def _confuser(self) -> Confuser:
         return Confuser(self._domain)
+
+
+def _today(given: UserInput) -> date:
+    now = given.get("now")
+    return now.date() if now else date.today()

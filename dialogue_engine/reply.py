@@ -25,7 +25,7 @@ class Reply:
     option_labels: list[str]
     """What to write on their buttons. Each can be sent back as `text`."""
     stuck: bool
-    """Whether several turns have gone by without progress."""
+    """Whether the user has asked for a person, or several turns have made no progress."""
     items: list[Item] = field(default_factory=list)
     """The rows of a list, best first."""
     ignored: list[str] = field(default_factory=list)

@@ -1,8 +1,9 @@
 """What a frontend sends for a turn, and its limits."""
 
+from datetime import UTC, datetime
 from typing import Annotated, NotRequired
 
-from pydantic import AliasChoices, ConfigDict, Field, with_config
+from pydantic import AliasChoices, AwareDatetime, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from dialogue_core.acts import MAX_ACTS
@@ -11,6 +12,8 @@ from dialogue_engine.scores import MAX_PROBABILITY
 MAX_HYPOTHESES = 32
 MAX_TEXT_LENGTH = 1000
 MAX_WRITTEN_LENGTH = 4000
+
+_EARLIEST, _LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 
 STRICT = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
@@ -21,10 +24,12 @@ _Name = Annotated[str, Field(min_length=1, max_length=128)]
 
 @with_config(STRICT)
 class WrittenAct(TypedDict):
-    """A dialogue act as DSTC2 writes it."""
+    """A dialogue act as DSTC2 writes it, with `slots`; or with one `slot` and `value`."""
 
     act: _Word
     slots: NotRequired[Annotated[list[tuple[_Word, _Word]], Field(max_length=MAX_ACTS)]]
+    slot: NotRequired[_Word]
+    value: NotRequired[_Word]
 
 
 _Acts = Annotated[
@@ -58,6 +63,10 @@ class UserInput(TypedDict, total=False):
     asr: Annotated[list[AsrGuess], Field(max_length=MAX_HYPOTHESES)] | None
     system_acts: Annotated[
         _Acts | None, Field(description="What the system really said last, if not askback's reply.")
+    ]
+    now: Annotated[
+        Annotated[AwareDatetime, Field(gt=_EARLIEST, lt=_LATEST)] | None,
+        Field(description='What "tomorrow" counts from. By default, the clock of the server.'),
     ]
     noise: Annotated[
         float,

@@ -43,7 +43,9 @@ class Validator(Generic[_Shape]):
     def _describe(self, error: ErrorDetails) -> str:
         if error["type"] == "extra_forbidden":
             *path, field = error["loc"]
-            known = ["acts", "act", "slots", "text", "score"] if path else self._fields
+            known = (
+                ["acts", "act", "slots", "slot", "value", "text", "score"] if path else self._fields
+            )
             return f"{_write_path(path)}: {unknown('field', str(field), known)}"
         return f"{_write_path(list(error['loc']))}: {error['msg']}"
 

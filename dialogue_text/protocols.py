@@ -1,6 +1,7 @@
 """What the engine needs of a language."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Protocol
 
 from dialogue_core.acts import Act, Acts, NBest
@@ -21,7 +22,7 @@ class Analysis(Protocol):
 
 
 class Parser(Protocol):
-    def analyse(self, alternatives: Alternatives, typed: bool) -> Analysis:
+    def analyse(self, alternatives: Alternatives, typed: bool, today: date) -> Analysis:
         """The slow part of understanding. It runs once, however often the turn is computed."""
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from dialogue_core.acts import Acts, Heard
+from dialogue_core.acts import HANDOVER, Acts, Heard
 from dialogue_core.state import SearchState
-from policies.common.action_set import ActionSet
+from policies.common.action_set import ActionSet, Response
 from policies.common.admissions import own_up
 from policies.common.decisions import GREEDY, REFLEX, Chooser, Decisions, Exploration
 from policies.common.evidence import Evidence, gather
@@ -39,7 +39,7 @@ class Stage:
     def speak(self, situations: Sequence[Situation], decisions: Decisions) -> list[Acts]:
         replies, actions = [], self.actions
         for position, situation in enumerate(situations):
-            if reflex := actions.reflex(situation):
+            if reflex := _hand_over(situation) or actions.reflex(situation):
                 name, response = reflex
                 decisions.actions[position] = REFLEX
             else:
@@ -63,6 +63,12 @@ class Stage:
         evidence = self.actions.interpret(state, evidence)
         note_reaction(state, evidence)
         return evidence
+
+
+def _hand_over(situation: Situation) -> tuple[str, Response] | None:
+    """No policy keeps a user who asks for a person."""
+    wants_person = situation.evidence.kinds.get("human", 0.0) > 0.5
+    return ("handover", Response(HANDOVER)) if wants_person else None
 
 
 class Manager(Stage):

@@ -56,7 +56,7 @@ def evaluate(
     return Scores(
         dialogues,
         100 * success,
-        _wilson_interval(success, dialogues),
+        wilson_interval(success, dialogues),
         *_mean_and_interval([outcome.reward for outcome in outcomes]),
         *_mean_and_interval([outcome.turns for outcome in outcomes]),
         sum(outcome.false_statements for outcome in outcomes),
@@ -70,7 +70,7 @@ def _mean_and_interval(numbers: list[float]) -> tuple[float, tuple[float, float]
     return mean, (mean - margin, mean + margin)
 
 
-def _wilson_interval(share: float, count: int) -> tuple[float, float]:
+def wilson_interval(share: float, count: int) -> tuple[float, float]:
     """In per cent. Unlike the normal interval it stays honest near 100."""
     weight = _Z95**2 / count
     centre = (share + weight / 2) / (1 + weight)

@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from dialogue_core.domain_folder import DEFAULT_DOMAIN, load_domain
 from dialogue_core.state import SearchState
-from policies.common.arrays import Flags, Floats
+from dialogue_torch.arrays import Flags, Floats
 from policies.common.decisions import Decisions, observe
 from policies.learning.recipes import recipe_for
 from policies.manager import Stage

@@ -60,7 +60,7 @@ def throughput(workload: Workload) -> Iterator[Row]:
     yield Row("Its p99 latency", "µs", [x.p99 for x in loads[1]], "p50", [x.p50 for x in loads[1]])
     each = [cpu / BATCH_TURNS for cpu in batched]
     yield Row(f"A turn in `POST /turns` of {BATCH_TURNS}", "CPU µs", each, _FLOOR, empty)
-    yield Row("A `text` turn", "CPU µs", typed, "an `nbest` turn", served)
+    yield Row("A `text` turn", "CPU µs", typed, _FLOOR, empty)
     yield Row("A turn on 100,000 rows", "CPU µs", searched, "the small catalogue", served)
 
 

@@ -10,6 +10,7 @@ import tomli_w
 
 from askback.evaluation.simulated import local_partner
 from askback.public_data import DSTC2_CALLS, domain_or_stand_in, find_file
+from askback.training.parser.corpora.cambridge import read_woz
 from dialogue_core.acts import NAME, Acts
 from dialogue_core.domain import Domain
 from dialogue_core.domain_folder import CATALOGUE_FILE, DESCRIPTION_FILE
@@ -34,11 +35,12 @@ class Workload:
 
     @cached_property
     def conversations(self) -> dict[str, list[list[Body]]]:
-        """The same conversations as `nbest` turns and as `text` turns."""
+        """As `nbest` turns, and as `text` turns that are too many for the parser to remember."""
         if self.data:
             calls = [call.turns for call in read_calls(find_file(self.data, DSTC2_CALLS), "dev")]
             lists = [[turn.slu for turn in call] for call in calls]
-            texts = [[turn.transcript for turn in call] for call in calls]
+            typed = [*read_woz(self.data, "train"), *read_woz(self.data, "validate")]
+            texts = [[turn.transcript for turn in each.dialogue] for each in typed]
         else:
             simulation = Simulation(self.domain, ENVIRONMENTS["pydial-3"])
             episodes = play_fresh(simulation, local_partner("handcrafted", self.domain), 512, 0)

@@ -86,3 +86,21 @@ def pretrain(
     with progress_bars() as report:
         model = run_pretraining(name, data, ModelFolder(models), seed, scale, report)
     print(f"Published {model.path}. To serve it: askback models promote {model.label}")
+
+
+def train_parser(
+    data: Annotated[Path, Option(metavar="DIR", help="Holds the corpora and the DSTC2 calls.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the network's files go.")],
+    rounds: Annotated[
+        int, Option(min=1, help="Passes over the sentences, before the drills.")
+    ] = 13,
+    seed: SeedOption = 0,
+) -> None:
+    """Train the network that reads text, as the shipped one was."""
+    from askback.progress import progress_bars
+    from askback.training.parser.job import train_parser
+
+    with progress_bars() as report:
+        accuracies = train_parser(data, out, rounds, seed, report)
+    shares = ", ".join(f"{name} {share:.3f}" for name, share in accuracies.items())
+    print(f"Wrote {out}. Right on held-out sentences: {shares}.")

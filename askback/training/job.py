@@ -15,11 +15,11 @@ from askback.training.cards import write_card
 from askback.training.rounds import Arena, Trainee
 from dialogue_core.errors import InputError
 from dialogue_engine.problems import ProblemType
+from dialogue_torch.torchscript import from_archive
 from policies.learning.recipes import Recipe
 from policies.models.folder import DEFAULT_POLICY, ModelFolder, ModelPath, check_name
 from policies.models.manifest import LEARNED
 from policies.models.policy import Model, load_model
-from policies.models.torchscript import from_archive
 from policies.trackers.network import TrackerNetwork
 from simulator_client.evaluation import Scores, evaluate
 from simulator_client.remote import TrainingPartner

@@ -7,14 +7,14 @@ from torch import nn
 
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
+from dialogue_torch.torchscript import compile_networks, to_archive
 from policies.common.decisions import Exploration
 from policies.learning import LEARNERS
 from policies.learning.networks import widen
 from policies.learning.recipes import Recipe
 from policies.learning.steps import join
-from policies.models.manifest import Manifest, Needs
+from policies.models.manifest import MANIFEST_FILE, Manifest, Needs
 from policies.models.policy import Model, features_for
-from policies.models.torchscript import compile_networks, to_archive
 from policies.registry import FEATURE_SETS
 from policies.trackers.columns import LAYOUT, TrackerLayout
 from simulator_client.runner import LocalPartner, Partner, collect_steps, play
@@ -77,7 +77,8 @@ class Trainee:
         return simulation, LocalPartner(self.model.manager(simulation.domain))
 
     def archive(self) -> bytes:
-        return to_archive(self.model.networks, msgspec.json.encode(self.model.manifest))
+        manifest = msgspec.json.encode(self.model.manifest)
+        return to_archive(self.model.networks, {MANIFEST_FILE: manifest})
 
     def train(
         self, dialogues: int, arenas: Callable[[], Sequence[Arena]]

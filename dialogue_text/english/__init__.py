@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from dateutil.parser import parserinfo
 from msgspec import Struct
 
 _Table = TypeVar("_Table")
@@ -14,32 +15,24 @@ class Phrases(list[str]):
     """Written as one comma-separated string."""
 
 
-class Cues(Struct, forbid_unknown_fields=True):
-    anywhere: dict[str, Phrases]
-    alone: dict[str, Phrases]
-
-
-class Comparisons(Struct, forbid_unknown_fields=True):
-    before_number: dict[str, Phrases]
-    after_number: dict[str, Phrases]
-    before_slot: dict[str, Phrases]
-    of_price: dict[str, Phrases]
+class NumberWords(Struct, forbid_unknown_fields=True):
+    remainders: Phrases
+    counts: dict[str, float]
+    multiples: dict[str, float]
+    coins: dict[str, float]
+    decades: dict[str, int]
 
 
 class Topic(Struct, forbid_unknown_fields=True):
     """Something that many catalogues have a column for."""
 
     names: Phrases
-    hints: Phrases = msgspec.field(default_factory=Phrases)
-    questions: Phrases = msgspec.field(default_factory=Phrases)
-    waivers: Phrases = msgspec.field(default_factory=Phrases)
     labels: dict[str, str] = {}
     phrases: dict[str, str] = {}
     phrases_for_people: dict[str, str] = {}
     adjectives: dict[str, str] = {}
     orders: tuple[str, str] | None = None
     names_kinds: bool = False
-    names_features: bool = False
 
 
 class Meanings(Struct, forbid_unknown_fields=True):
@@ -51,7 +44,6 @@ class Meanings(Struct, forbid_unknown_fields=True):
 class SlotNames(Struct, forbid_unknown_fields=True):
     parts: Phrases
     endings: Phrases
-    generic: Phrases
     verbs: Phrases
     allowable: Phrases
     before_adjectives: Phrases
@@ -67,14 +59,10 @@ class SlotNames(Struct, forbid_unknown_fields=True):
 
 
 class Words(Struct, forbid_unknown_fields=True):
-    empty: Phrases
-    ordinary: Phrases
-    fillers: Phrases
+    function_words: Phrases
     vague_nouns: Phrases
     people: Phrases
     prepositions: Phrases
-    after_values: Phrases
-    before_names: Phrases
     numbers: Phrases
     months: Phrases
     spellings: dict[str, str]
@@ -89,11 +77,12 @@ def _load(name: str, shape: type[_Table]) -> _Table:
     return msgspec.convert(tomllib.loads(text), shape, dec_hook=_split)
 
 
-COMPARISONS = _load("comparisons", Comparisons)
-CUES = _load("cues", Cues)
 MEANINGS = _load("meanings", Meanings)
+NUMBER_WORDS = _load("numbers", NumberWords)
 SLOT_NAMES = _load("slot_names", SlotNames)
 WORDS = _load("words", Words)
+WEEKDAYS = {name.lower(): day for day, names in enumerate(parserinfo.WEEKDAYS) for name in names}
+WEEKDAYS |= {"tues": 1, "weds": 2, "thur": 3, "thurs": 3}
 
 _NO_TOPIC = Topic(Phrases())
 

@@ -1,4 +1,4 @@
-"""Text in: typed or recognised words become a scored list of user acts, on any domain."""
+"""English in: the catalogue proposes mentions, and a network says what each is for."""
 
 from dialogue_text.parsing.parser import TextParser
 

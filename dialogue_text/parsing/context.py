@@ -1,81 +1,51 @@
-"""What a text is read against: the domain's slots, and the system's last turn."""
-
-import re
-from collections.abc import Container
+"""What a text is read against: the system's last turn."""
 
 from msgspec import Struct
 
-from dialogue_core.acts import CLOSEST, LISTED, MISSING, NAME, Act, Acts
+from dialogue_core.acts import BOUNDS, CLOSEST, LISTED, MISSING, PARTS, Act, Acts
 from dialogue_core.domain import Domain
-from dialogue_text.english import topic_of
-from dialogue_text.english.slot_names import slot_words
+from dialogue_text.parsing.labels import ASKED, SAID
 
-_AMOUNT = re.compile(r"\d+(?:\.\d+)?(\D*)")
-
-
-class SlotKinds:
-    def __init__(self, domain: Domain) -> None:
-        self.postings = domain.catalogue.postings
-        self.constraining = frozenset(domain.informable) - {NAME}
-        self.yes_no = {
-            slot: {
-                True: domain.find_value(slot, "yes") or "yes",
-                False: domain.find_value(slot, "no") or "no",
-            }
-            for slot in self.constraining
-            if domain.is_yes_no(slot)
-        }
-        """How each yes/no slot spells its answers."""
-        self.lists = frozenset(
-            s for s in self.constraining if domain.catalogue.columns[s].has_lists
-        )
-        self.features = frozenset(
-            slot
-            for slot in self.constraining
-            if topic_of(" ".join(slot_words(slot))).names_features
-        )
-        """The slots whose values are things that an item has, such as a pool."""
-        self.units = {
-            slot: unit
-            for slot in domain.informable
-            if slot != NAME and slot not in self.yes_no
-            if (unit := _shared_unit(domain.values(slot))) is not None
-        }
-        """For a slot of amounts, what follows the number: " GB", or nothing."""
-
-
-def _shared_unit(values: tuple[str, ...]) -> str | None:
-    units = {amount[1] if (amount := _AMOUNT.fullmatch(value)) else None for value in values}
-    return units.pop() if len(units) == 1 else None
+_ABOUT_AN_ITEM = frozenset({"offer", LISTED, CLOSEST, MISSING})
+_ABOUT_THE_GOAL = frozenset({"impl-conf", "expl-conf", "canthelp", "unmet"})
 
 
 class Context(Struct, frozen=True):
-    kinds: SlotKinds
-    typed: bool
-    """False for a recogniser's alternatives, where a stray word is likely a mishearing."""
-    slot: str
-    """The slot just requested, confirmed or put up for selection."""
-    answers: Container[str]
-    """Its values in the catalogue, unless they are yes and no."""
-    confirming: bool
-    offered: bool
+    prompt: str
+    """One of the `PROMPTS`."""
+    slots: dict[str, int]
+    """Those that the system has `ASKED` for, or whose wish it has `SAID` back."""
+    bounds: dict[str, str]
+    """The kind of each bound that it said back."""
+    asked: str
+    """The slot of its last question."""
     options: Acts
     """The values put up for selection, as informs."""
-    stated: frozenset[tuple[str, str]]
-    """The values that the system has just named."""
+    is_searching: bool
+    """Whether no item is in view, so that "is there parking?" can only be a wish."""
 
 
-def context_of(kinds: SlotKinds, system: Acts, typed: bool) -> Context:
-    asked = [act for act in system if act.kind in ("request", "expl-conf", "select")]
-    slot = asked[-1].slot if asked else ""
-    is_open = slot == NAME or (slot in kinds.constraining and slot not in kinds.yes_no)
+def context_of(domain: Domain, system: Acts) -> Context:
+    kinds = {PARTS.get(act.kind, ("",))[0] or act.kind for act in system}
+    questions = [act for act in system if act.kind in ("request", "select")]
+    echoes = [act for act in system if PARTS.get(act.kind, ("",))[0] in _ABOUT_THE_GOAL]
+    asked, offered = questions[-1].slot if questions else "", not kinds.isdisjoint(_ABOUT_AN_ITEM)
+    if not kinds.isdisjoint(("expl-conf", "confirm-domain")):
+        prompt = "check"
+    elif asked:
+        prompt = "yes/no" if domain.is_yes_no(asked) else "asked"
+    elif "reqmore" in kinds:
+        prompt = "more"
+    elif CLOSEST in kinds or ("matches" in kinds and not offered):
+        prompt = "check"  # "OK" takes up what they propose.
+    else:
+        prompt = "offer" if offered else "refusal" if "canthelp" in kinds else "none"
+    bounds = {act.slot: PARTS[act.kind][1] for act in echoes if PARTS[act.kind][1] in BOUNDS}
     return Context(
-        kinds,
-        typed,
-        slot,
-        answers=kinds.postings(slot) if is_open else (),
-        confirming=any(act.kind.startswith(("expl-conf", "confirm-domain")) for act in system),
-        offered=any(act.kind in ("offer", LISTED, CLOSEST, MISSING) for act in system),
-        options=tuple(Act("inform", act.slot, act.value) for act in asked if act.kind == "select"),
-        stated=frozenset((act.slot, act.value) for act in system if act.value),
+        prompt,
+        {act.slot: SAID for act in echoes} | {act.slot: ASKED for act in questions},
+        bounds,
+        asked,
+        tuple(Act("inform", act.slot, act.value) for act in questions if act.kind == "select"),
+        bool(system) and not offered and kinds.isdisjoint(("reqmore", "repeat", "bye")),
     )

@@ -1,145 +1,139 @@
-"""Every phrase that means something in a domain, other than its items' names."""
+"""All that one table offers a sentence to be about."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import lru_cache
+from itertools import chain
 
-from dialogue_core.acts import NAME
+import numpy as np
+from rapidfuzz.distance import OSA
+
 from dialogue_core.domain import Domain
-from dialogue_core.spelling import NO, YES, fold
-from dialogue_text.english import CUES, MEANINGS, WORDS
-from dialogue_text.parsing.slot_phrases import SlotPhrases
-from dialogue_text.parsing.terms import Candidate, Cue, Meaning
-from dialogue_text.parsing.words import EMPTY, ORDINARY, PAUSE, is_empty, is_number, key_of, stems
+from dialogue_text.parsing.columns import TEXT_KINDS, TRAITS, Column, slot_column
+from dialogue_text.parsing.links import NOTHING, POSITION, UNSERVED, Link, Span
+from dialogue_text.parsing.mentions.entries import values_of
+from dialogue_text.parsing.mentions.scalars import scalar_links
+from dialogue_text.parsing.mentions.sound_index import SoundIndex
+from dialogue_text.parsing.mentions.values import ValueFinder
+from dialogue_text.parsing.vocabulary import Vocabulary, unit_length
+from dialogue_text.parsing.words import FUNCTION_WORDS, Word, split, stem, stems
 
-Phrase = tuple[str, ...]
-Spellings = list[tuple[Phrase, str]]
-
-EQUIVALENT_SCORE = 0.95
-PART_SCORE = 0.8
-MAX_PART_WORDS = 3
-MAX_CANDIDATES = 4
-"""A part that is shared by more values than this tells too little."""
-MAX_VALUES_WITH_PARTS = 2000
-
-_EQUIVALENTS: dict[str, list[Phrase]] = defaultdict(list)
-for _group in MEANINGS.equivalents:
-    for _text in _group:
-        _EQUIVALENTS[key_of(_text)] += [tuple(stems(other)) for other in _group]
-
-_WEAKER_THAN_VALUES = (Cue.SLOT, Cue.HINT, Cue.QUESTION, Cue.NOTHING)
+NEAREST_MEANINGS = 24
+_MOST_MEANINGS = 600
+"""The values of a column with more are found only by their words and sounds."""
+_SHORTEST_CORRECTED = 5
+_ALWAYS_COMPARED = 400
+_LEADING_NUMBER = re.compile(r"[\d.,]+")
 
 
 class Lexicon:
-    """Phrases are keyed without their spaces, so that "sea food" finds "seafood"."""
+    def __init__(
+        self, domain: Domain, vocabulary: Vocabulary, others: Sequence[Column] = ()
+    ) -> None:
+        """`others` can be linked to beside the slots."""
+        self.domain, self.vocabulary = domain, vocabulary
+        slots = [slot_column(domain, slot) for slot in domain.slots]
+        self.columns = [*slots, *others]
+        self.column = {column.slot: column for column in self.columns}
+        self.noun = stems(domain.description.noun)
+        self._values = ValueFinder(domain, slots)
+        self._phrase_links = [
+            NOTHING,
+            UNSERVED,
+            POSITION,
+            *(Link("column", slot) for slot in self.column),
+        ]
 
-    def __init__(self, domain: Domain) -> None:
-        self.phrases: set[Phrase] = set()
-        self._cues: dict[str, str] = {PAUSE: Cue.PAUSE}
-        self._slots: dict[str, list[str]] = defaultdict(list)
-        self._values: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
-        self._plain: set[str] = set()
-        """The keys that are values wherever they stand."""
-        self._claimed: set[str] = set()
-        """The keys that a surer source has given to a value."""
+        # Place 0 is for links to no column. Its vector says what the whole table is about.
+        self.places = {slot: place for place, slot in enumerate(("", *self.column))}
+        vectors = [column.vector(vocabulary) for column in self.columns]
+        topic = unit_length(unit_length(np.sum(vectors, 0)) + vocabulary.phrase_vector(self.noun))
+        self.column_vectors = np.stack([topic, *vectors])
+        self.column_traits = np.array([[0.0] * TRAITS, *(c.traits() for c in self.columns)], "f4")
+        headings = [words or ["."] for words in (self.noun, *(c.words for c in self.columns))]
+        self.heading_lengths = np.array(list(map(len, headings)))
+        self.heading_starts = np.cumsum(self.heading_lengths) - self.heading_lengths
+        self.heading_vectors = np.stack(list(map(vocabulary.vector, chain(*headings))))
+        self.heading_places: dict[str, list[int]] = {}
+        """The columns that have each stem in a heading."""
+        for place, words in enumerate(headings):
+            for found in set(map(stem, words)) - {""}:
+                self.heading_places.setdefault(found, []).append(place)
 
-        slot_phrases = SlotPhrases(domain)
-        for text, cue, slot in slot_phrases:
-            self._add_cue(text, cue, slot)
-        for cue, texts in CUES.anywhere.items():
-            for text in texts:
-                self._add_cue(text, cue)
-        self._add_references(domain, slot_phrases.kind_slots())
-        spellings = {slot: _spellings(domain, slot) for slot in domain.informable if slot != NAME}
-        for add in (self._add_values, self._add_equivalents, self._add_parts):
-            for slot in spellings:
-                add(slot, spellings[slot])
-            self._claimed = set(self._plain)
+        self._meanings = list(self._list_meanings())
+        self.meaning_places = {pair: place for place, pair in enumerate(self._meanings, 1)}
+        self.meaning_vectors = np.zeros((len(self._meanings) + 1, vocabulary.width), np.float32)
+        for (_, value), place in self.meaning_places.items():
+            words = [word.text for word in split(value) if stem(word.text)]
+            self.meaning_vectors[place] = vocabulary.phrase_vector(words)
 
-    def meanings(self) -> dict[str, Meaning]:
-        return {key: self._meaning(key) for key in (*self._cues, *self._values)}
+        known = dict.fromkeys(chain(sorted(self.heading_places), self._values.words.ids))
+        self._stems = [word for word in known if len(word) > 3 and word.isalpha()]
+        self._spellings = SoundIndex(self._stems, min(len(self._stems), _ALWAYS_COMPARED))
+        self.correct = lru_cache(maxsize=4096)(self._correct)
 
-    def _meaning(self, key: str) -> Meaning:
-        values = tuple(Candidate(*pair, score) for pair, score in self._values.get(key, {}).items())
-        if key in self._plain:
-            return Meaning(Cue.VALUE, (), values)
-        cue = self._cues.get(key, Cue.NUMBER if is_number(key) else Cue.NOTHING)
-        return Meaning(cue, tuple(dict.fromkeys(self._slots.get(key, ()))), values)
+    def mentions(self, words: Sequence[Word], typed: bool, today: date) -> list[Span]:
+        corrected = [self.correct(word.text) for word in words]
+        links: dict[tuple[int, int], list[Link]] = defaultdict(lambda: [NOTHING])
+        for start, end, link in chain(
+            self._values.find(words, corrected, typed), scalar_links(words, self.columns, today)
+        ):
+            if link not in links[start, end]:
+                links[start, end].append(link)
+        return [Span(start, end, links[start, end]) for start, end in sorted(links)]
 
-    def _add_cue(self, text: str, cue: str, slot: str = "") -> None:
-        if phrase := tuple(stems(text)):
-            self.phrases.add(phrase)
-            self._cues.setdefault(key := "".join(phrase), cue)
-            if slot:
-                self._slots[key].append(slot)
+    def phrase(self, words: Sequence[Word], start: int, end: int) -> Span:
+        """Words that the network takes for a wish may be about any column, or mean a value."""
+        said = [word.text for word in words[start:end] if stem(word.text)]
+        said = [word for word in said if stem(word) not in FUNCTION_WORDS] or said
+        vectors = np.stack(
+            [self.vocabulary.phrase_vector(said), *map(self.vocabulary.vector, said)]
+        )
+        cosines = self.meaning_vectors[1:] @ vectors.T
+        whole, nearest = cosines[:, 0], cosines.max(axis=1)
+        places = np.argsort(-nearest, kind="stable")[:NEAREST_MEANINGS]
+        values = [self._meanings[place] for place in places.tolist()]
+        closeness = zip(values, whole[places].tolist(), nearest[places].tolist(), strict=True)
+        meanings = [
+            Link("meaning", slot, value, (near, all_, 1 / rank, 0.0, 0.0, 0.0))
+            for rank, ((slot, value), all_, near) in enumerate(closeness, 1)
+        ]
+        return Span(start, end, self._phrase_links + meanings)
 
-    def _add_value(self, phrase: Phrase, candidate: Candidate, plain: bool) -> None:
-        for spelling in {phrase, tuple(word for word in phrase if word != PAUSE)} - {()}:
-            if (key := "".join(spelling)) not in self._claimed:
-                self.phrases.add(spelling)
-                self._values[key].setdefault((candidate.slot, candidate.value), candidate.score)
-                if plain:
-                    self._plain.add(key)
+    def quick_reply(self, slot: str, text: str) -> str:
+        """The value on a button, however odd: "A-", "none", or a number with its slot's words."""
+        values, about = self.domain.catalogue.postings(slot), self.domain.slots[slot]
+        if text in values:
+            return text
+        number = _LEADING_NUMBER.match(text)
+        if not (number and number[0] in values):
+            return ""
+        own = stems(" ".join([*self.column[slot].headings, about.phrase]))
+        return number[0] if set(stems(text[number.end() :])) <= set(own) else ""
 
-    def _add_references(self, domain: Domain, kind_slots: list[str]) -> None:
-        """In "does the pub have wifi", the pub is the item on offer and not a wish."""
-        nouns = (domain.description.noun, *WORDS.vague_nouns)
-        kinds = [Candidate(slot, kind, 1.0) for slot in kind_slots for kind in domain.values(slot)]
-        for determiner in ("the", "this", "that"):
-            for noun in (*nouns, "one", *(kind.value for kind in kinds)):
-                self._add_cue(f"{determiner} {noun}", Cue.IT)
-            for kind in kinds:
-                self._add_value((determiner, *stems(kind.value)), kind, plain=False)
-        for noun in nouns:
-            self._add_cue(noun, Cue.NOTHING)
+    def _list_meanings(self) -> Iterator[tuple[str, str]]:
+        for column in self.columns:
+            if column.kind in TEXT_KINDS:
+                values = values_of(self.domain, column)
+                if len(values) <= _MOST_MEANINGS:
+                    yield from ((column.slot, value) for value in values)
 
-    def _add_values(self, slot: str, spellings: Spellings) -> None:
-        for phrase, value in spellings:
-            wins = self._cues.get("".join(phrase), Cue.NOTHING) in _WEAKER_THAN_VALUES
-            plain = wins and not all(map(is_empty, phrase))
-            self._add_value(phrase, Candidate(slot, value, 1.0), plain)
-
-    def _add_equivalents(self, slot: str, spellings: Spellings) -> None:
-        owners = dict(spellings)
-        for phrase, value in spellings:
-            for other in _EQUIVALENTS.get("".join(phrase), ()):
-                plain = self._cues.get("".join(other)) != Cue.SLOT
-                if owners.get(other, value) == value:  # A catalogue may tell the two apart.
-                    self._add_value(other, Candidate(slot, value, EQUIVALENT_SCORE), plain)
-
-    def _add_parts(self, slot: str, spellings: Spellings) -> None:
-        """Let "asian" stand for "asian fusion", and "8" for "8 GB"."""
-        if len(spellings) > MAX_VALUES_WITH_PARTS:
-            return
-        wholes: dict[Phrase, dict[str, None]] = defaultdict(dict)
-        for phrase, value in spellings:
-            if len(phrase) == 2 and is_number(phrase[0]):  # An amount and its unit.
-                self._add_cue(phrase[1], Cue.HINT, slot)
-            for part in _parts(phrase):
-                wholes[part][value] = None
-        for part, values in wholes.items():
-            if len(values) <= MAX_CANDIDATES and "".join(part) not in self._cues:
-                telling = [word for word in part if not is_empty(word)]
-                plain = len(telling) > 1 or not ORDINARY.issuperset(telling)
-                for value in values:
-                    self._add_value(part, Candidate(slot, value, PART_SCORE), plain)
-
-
-def _spellings(domain: Domain, slot: str) -> Spellings:
-    """A slot's values and their synonyms. A plain yes or no is left to the sentence."""
-    yes_no = domain.is_yes_no(slot)
-    texts = [(value, value) for value in domain.values(slot)]
-    for written, synonyms in domain.slots[slot].synonyms.items():
-        texts += [(synonym, domain.find_value(slot, written) or written) for synonym in synonyms]
-    return [
-        (tuple(stems(text)), value)
-        for text, value in texts
-        if not (yes_no and fold(text) in YES | NO)
-    ]
-
-
-def _parts(phrase: Phrase) -> Iterator[Phrase]:
-    edges = [index for index, word in enumerate(phrase) if is_number(word) or word not in EMPTY]
-    for position, first in enumerate(edges):
-        for last in edges[position : position + MAX_PART_WORDS]:
-            if last - first + 1 < len(phrase):
-                yield phrase[first : last + 1]
+    def _correct(self, word: str) -> str:
+        """Its stem or, if it is no word, the table's word that is a slip or two away."""
+        found = stem(word)
+        if (
+            len(word) < _SHORTEST_CORRECTED
+            or not word.isalpha()
+            or found in self._values.words.ids
+            or found in self.heading_places
+            or word in self.vocabulary
+            or found in self.vocabulary
+        ):
+            return found
+        alike = (self._stems[like.text] for like in self._spellings.alike([found], found, 0.7))
+        slips, nearest = min(
+            ((OSA.distance(found, known), known) for known in alike), default=(9, "")
+        )
+        return nearest if slips <= 1 + (len(found) > 7) else found

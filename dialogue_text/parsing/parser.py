@@ -1,92 +1,142 @@
 """From alternative texts to one N-best list."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from functools import lru_cache, partial
+from operator import itemgetter
+from pathlib import Path
+from threading import Lock
 
+from cachetools import LRUCache
 from msgspec import Struct
-from msgspec.structs import replace
 
-from dialogue_core.acts import Act, Acts, Hypothesis, NBest, ranked
+from dialogue_core.acts import UNSERVED_KINDS, Act, Acts, Hypothesis, NBest, ranked
 from dialogue_core.domain import Domain
-from dialogue_text.english import CUES, WORDS
-from dialogue_text.parsing.binding import bind
-from dialogue_text.parsing.comparisons import ComparisonReader
-from dialogue_text.parsing.context import Context, SlotKinds, context_of
-from dialogue_text.parsing.readings import MAX_READINGS
-from dialogue_text.parsing.scanner import Scanner
-from dialogue_text.parsing.sentence import Sentence
-from dialogue_text.parsing.terms import Term
-from dialogue_text.parsing.words import PAUSE, split, stem, stems
+from dialogue_text.parsing.choices import Choice, Chooser
+from dialogue_text.parsing.context import Context, context_of
+from dialogue_text.parsing.coordination import ALTERNATIVES, coordinate
+from dialogue_text.parsing.inputs import Sentence
+from dialogue_text.parsing.lexicon import Lexicon
+from dialogue_text.parsing.model import WEIGHTS, Scores, load_model
+from dialogue_text.parsing.readings import MAX_READINGS, likeliest, sentence_acts
+from dialogue_text.parsing.words import Word, split, stem
 from dialogue_text.protocols import Alternatives
 
-_ALONE = {tuple(stems(text)): cue for cue, texts in CUES.alone.items() for text in texts}
-_FILLERS = frozenset({PAUSE, *map(stem, WORDS.fillers)})
+MAX_ALTERNATIVES = 6
+"""A recogniser's less likely ones give up their probability to these."""
+_MOST_PIECES = 96
+"""The network reads a longer text in parts."""
+_MOST_PARTS = 12
+"""Enough for any one text. It bounds the work for a list of long alternatives."""
+_LONGEST_REMEMBERED = 60
 
 
 class TextParser:
-    def __init__(self, domain: Domain) -> None:
-        self._scanner = Scanner(domain)
-        self._comparisons = ComparisonReader(domain)
-        self._context_of = lru_cache(maxsize=1024)(partial(context_of, SlotKinds(domain)))
+    def __init__(self, domain: Domain, weights: Path = WEIGHTS) -> None:
+        self._model = load_model(weights)
+        self._lexicon = Lexicon(domain, self._model.vocabulary)
+        self._context_of = lru_cache(maxsize=1024)(partial(context_of, domain))
+        self._remembered = LRUCache[tuple[str, bool, date], list[Scores]](2048)
+        self._lock = Lock()
 
-    def analyse(self, alternatives: Alternatives, typed: bool) -> "_Analysis":
-        scanned = [self._scan(text, p) for text, p in alternatives if p > 0]
-        return _Analysis(scanned, partial(self._context_of, typed=typed))
+    def analyse(self, alternatives: Alternatives, typed: bool, today: date) -> "_Analysis":
+        shares, scores = _likeliest_texts(alternatives), dict[str, list[Scores]]()
+        unread: list[tuple[str, Sentence]] = []
+        for text in shares:
+            with self._lock:
+                known = self._remembered.get((text, typed, today))
+            scores[text] = known or []
+            if known is None and len(unread) < _MOST_PARTS:
+                parts = self._parts(split(text))
+                unread += [(text, Sentence(self._lexicon, text, p, typed, today)) for p in parts]
+        if unread:
+            scored = self._model.score([sentence for _, sentence in unread])
+            for (text, _), each in zip(unread, scored, strict=True):
+                scores[text].append(each)
+            with self._lock:
+                short = (text for text, _ in unread if len(text) <= _LONGEST_REMEMBERED)
+                self._remembered.update({(text, typed, today): scores[text] for text in short})
+        texts = [_Text(text, share, scores[text]) for text, share in shares.items()]
+        return _Analysis(self._lexicon, texts, typed, self._context_of, {})
 
     def parse(self, alternatives: Alternatives, system: Acts = ()) -> NBest:
         """Both steps at once, taking a lone alternative as typed."""
-        return self.analyse(alternatives, len(alternatives) == 1).in_reply_to(system)
+        return self.analyse(alternatives, len(alternatives) == 1, date.today()).in_reply_to(system)
 
-    def _scan(self, text: str, probability: float) -> "_Scanned":
-        words = split(text)
-        compared, terms = self._comparisons.read(words, self._scanner.scan(list(map(stem, words))))
-        return _Scanned(text, probability, words, terms, compared)
+    def _parts(self, words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+        """Cut at punctuation where there is any."""
+        start = pause = pieces = 0
+        sizes = [len(self._model.vocabulary.pieces_of(word.text)) for word in words]
+        for index, word in enumerate(words):
+            if pieces + sizes[index] > _MOST_PIECES:
+                end = pause if pause > (start + index) // 2 else index
+                yield words[start:end]
+                start, pieces = end, sum(sizes[end:index])
+            pieces += sizes[index]
+            pause = index + 1 if word.text in ".!?,;" else pause
+        if start or any(stem(word.text) or word.text == "?" for word in words):
+            yield words[start:]
 
 
-class _Scanned(Struct, frozen=True):
+def _likeliest_texts(alternatives: Alternatives) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    for text, p in alternatives:
+        shares[text] = shares.get(text, 0.0) + p
+    kept = sorted(shares.items(), key=itemgetter(1), reverse=True)[:MAX_ALTERNATIVES]
+    total = sum(p for _, p in kept)
+    return {text: p / total * sum(shares.values()) for text, p in kept if p > 0}
+
+
+class _Text(Struct, frozen=True):
     text: str
     probability: float
-    words: list[str]
-    terms: list[Term]
-    compared: list[Act]
-    """Its bounds and orders."""
-
-    def readings(self, context: Context) -> list[tuple[Acts, float]]:
-        # A quick reply is a value as it stands, however odd: "A-", "none".
-        if self.text in context.answers:
-            return [((Act("inform", context.slot, self.text),), 1.0)]
-        terms = list(map(replace, self.terms))  # Reading a sentence uses its terms up.
-        bind(terms, self.words, context)
-        readings = Sentence(terms, context, "?" in self.text, self.compared).read()
-        if not readings and (cue := self._lone_cue()):
-            readings = Sentence([Term(cue, (), (), 0, 1)], context, False, []).read()
-        return readings.likeliest()
-
-    def _lone_cue(self) -> str | None:
-        return _ALONE.get(tuple(word for word in map(stem, self.words) if word not in _FILLERS))
+    parts: list[Scores]
 
 
 class _Analysis(Struct, frozen=True):
-    alternatives: list[_Scanned]
+    lexicon: Lexicon
+    texts: list[_Text]
+    typed: bool
     context_of: Callable[[Acts], Context]
+    quotes: dict[Act, str]
 
     def in_reply_to(self, system: Acts) -> NBest:
         context = self.context_of(system)
         hypotheses = [
-            Hypothesis(acts, alternative.probability * score)
-            for alternative in self.alternatives
-            for acts, score in alternative.readings(context)
+            Hypothesis(acts, text.probability * p)
+            for text in self.texts
+            for acts, p in self._readings(text, context)
         ]
-        return ranked(hypotheses)[:MAX_READINGS]
+        return ranked(_agreeing_on_unserved(hypotheses))[:MAX_READINGS]
 
     def quote(self, act: Act) -> str:
-        """The words that gave its value, or else the whole text."""
-        best = self.alternatives[0]
-        for term in best.terms:
-            named = act.slot in term.slots and not act.value[:1].isdigit()
-            if named or any((c.slot, c.value) == (act.slot, act.value) for c in term.values):
-                words = r"\W*".join(map(re.escape, best.words[term.start : term.end]))
-                if act.kind == "inform" and (found := re.search(words, best.text, re.IGNORECASE)):
-                    return found[0]
-        return best.text.strip()
+        return self.quotes.get(act) or self.texts[0].text.strip()
+
+    def _readings(self, text: _Text, context: Context) -> list[tuple[Acts, float]]:
+        domain, slot = self.lexicon.domain, context.asked
+        if context.prompt == "asked" and (value := self.lexicon.quick_reply(slot, text.text)):
+            return [((Act("inform", slot, value),), 1.0)]
+        choices: list[Choice] = []
+        for part in text.parts:
+            found = Chooser(self.lexicon, part, context, self.typed).choices()
+            choices += coordinate(self.lexicon, part.words, found)
+        for choice in choices:
+            for acts in choice.outcomes:
+                self.quotes.setdefault(acts[0], choice.words)
+        others = (each for part in text.parts for each in sentence_acts(part.acts, context))
+        has_or = any(not ALTERNATIVES.isdisjoint(part.words) for part in text.parts)
+        return likeliest(domain, [*(c.outcomes for c in choices), *others], context, has_or)
+
+
+def _agreeing_on_unserved(hypotheses: NBest) -> NBest:
+    """A recogniser's alternatives word an unserved wish each in their own way, or make one up."""
+    unserved = [tuple(a for a in each.acts if a.kind in UNSERVED_KINDS) for each in hypotheses]
+    if not any(unserved):
+        return hypotheses
+    mass = sum(each.score for each, acts in zip(hypotheses, unserved, strict=True) if acts)
+    agreed = next(filter(None, unserved)) if mass > 0.6 else ()
+    return [
+        Hypothesis(acts, each.score)
+        for each in hypotheses
+        if (acts := tuple(act for act in each.acts if act.kind not in UNSERVED_KINDS) + agreed)
+    ]

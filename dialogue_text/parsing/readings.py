@@ -1,66 +1,88 @@
-"""Collect what a text may mean, act by act, and list its likeliest readings."""
+"""From independent choices to the likeliest whole readings of a text."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
-from dialogue_core.acts import USER_KINDS, Act, Acts
-
-Choice = dict[Act, float]
-"""Acts of which at most one was meant. What their scores leave of 1 means that none was."""
+from dialogue_core.acts import DONTCARE, MAX_ACTS, NAME, THIS, USER_KINDS, Act, Acts
+from dialogue_core.domain import Domain
+from dialogue_text.parsing.choices import Outcomes
+from dialogue_text.parsing.context import Context
+from dialogue_text.parsing.labels import PROMPTS, SENTENCE_ACTS
+from dialogue_text.parsing.roles import answer
 
 MAX_READINGS = 10
-MAX_DOUBTS = 8
-"""Bounds the work for a rambling text: its further doubtful acts are dropped."""
-CORRECTED_SHARE = 0.3
-"""What is left to a value when another of the same slot comes after it."""
-
+_AS_GOOD_AS_SURE = 0.8
+"""A check of anything surer would nearly always be answered with yes."""
+_TWO_VALUES = 0.15
+"""Without an "or", two values are more likely of two slots: where from, and where to."""
+_SURE_OF_SENTENCE_ACT = 0.75
+"""No question can check "thanks" or "anything else?", so their doubt would only thin the rest."""
+_INDIFFERENCE = Act("inform", THIS, DONTCARE)
+_SENTENCE_ACTS = {name: Act(name) for name in SENTENCE_ACTS} | {
+    "dontcare": _INDIFFERENCE,
+    "cancel": Act("negate"),
+}
 _KIND_ORDER = {kind: order for order, kind in enumerate(USER_KINDS)}
 
 
-class Readings:
-    def __init__(self) -> None:
-        self.informs: dict[str, Choice] = {}
-        self.others: list[Choice] = []
-
-    def __bool__(self) -> bool:
-        return bool(self.informs or self.others)
-
-    def add(self, act: Act, score: float = 1.0) -> None:
-        self.others.append({act: score})
-
-    def inform(self, slot: str, choice: Choice, as_well: bool = False) -> None:
-        """A second value of a slot competes with the first."""
-        earlier = self.informs.get(slot)
-        if earlier is None:
-            self.informs[slot] = choice
-        elif earlier.keys() == choice.keys():
-            self.informs[slot] = {act: max(score, earlier[act]) for act, score in choice.items()}
-        else:
-            share = 0.5 if as_well else CORRECTED_SHARE
-            kept = 1 - (1 - share) * sum(choice.values())
-            taken = 1 - share * sum(earlier.values())
-            merged = {act: score * kept for act, score in list(earlier.items())[-MAX_READINGS:]}
-            for act, score in choice.items():
-                merged[act] = merged.get(act, 0.0) + score * taken
-            self.informs[slot] = merged
-
-    def likeliest(self) -> list[tuple[Acts, float]]:
-        """The likeliest ways to make every choice, without the one in which nothing was said."""
-        certain: set[Act] = set()
-        doubtful: list[Choice] = []
-        for choice in (*self.informs.values(), *self.others):
-            if len(choice) == 1 and 1.0 in choice.values():
-                certain.update(choice)
-            elif len(doubtful) < MAX_DOUBTS:
-                doubtful.append(choice)
-        readings = [(certain, 1.0)]
-        for choice in doubtful:
-            options = [({act}, score) for act, score in choice.items()]
-            if (neither := 1 - sum(choice.values())) > 1e-9:
-                options.append((set(), neither))
-            readings = [(acts | more, p * q) for acts, p in readings for more, q in options]
-            readings = sorted(readings, key=itemgetter(1), reverse=True)[:MAX_READINGS]
-        return [(tuple(sorted(acts, key=_order)), score) for acts, score in readings if acts]
+def sentence_acts(probabilities: list[list[float]], context: Context) -> Iterator[Outcomes]:
+    for name, p in zip(SENTENCE_ACTS, probabilities[PROMPTS.index(context.prompt)], strict=True):
+        if p > 1 - _SURE_OF_SENTENCE_ACT:
+            yield {(_SENTENCE_ACTS[name],): 1.0 if p > _SURE_OF_SENTENCE_ACT else p}
 
 
-def _order(act: Act) -> tuple[int, str, str]:
-    return _KIND_ORDER[act.kind], act.slot, act.value
+def likeliest(
+    domain: Domain, choices: Iterable[Outcomes], context: Context, has_alternatives: bool
+) -> list[tuple[Acts, float]]:
+    """The likeliest ways to make every choice, without the one in which nothing was said."""
+    readings: list[tuple[Acts, float]] = [((), 1.0)]
+    for outcomes in choices:
+        best = max(outcomes, key=outcomes.__getitem__)
+        options = [*outcomes.items(), ((), max(0.0, 1 - sum(outcomes.values())))]
+        if outcomes[best] > _AS_GOOD_AS_SURE:
+            options = [(best, 1.0)]
+        readings = [
+            (
+                acts + more,
+                p * q * (1.0 if has_alternatives or not _clash(acts, more) else _TWO_VALUES),
+            )
+            for acts, p in readings
+            for more, q in options
+            if q
+        ]
+        readings = sorted(readings, key=itemgetter(1), reverse=True)[: 2 * MAX_READINGS]
+    # Each act keeps its probability, however many readings there was no room for.
+    total = sum(p for _, p in readings[:MAX_READINGS])
+    return [
+        (_tidy(domain, acts, context), p / total) for acts, p in readings[:MAX_READINGS] if acts
+    ]
+
+
+def _clash(acts: Acts, more: Acts) -> bool:
+    return any(
+        old.kind == new.kind == "inform" and old.slot == new.slot != NAME and old.value != new.value
+        for new in more
+        for old in acts
+    )
+
+
+def _tidy(domain: Domain, acts: Sequence[Act], context: Context) -> Acts:
+    """What answers the system's question becomes the value that it stands for."""
+    answered = any(act.slot == context.asked for act in acts) or _INDIFFERENCE in acts
+    implied = [Act("list")] * any(act.kind == "list" and act.value for act in acts)
+    implied += [Act("reqmore")] * any(act.slot == NAME for act in acts)
+    wanted = {act.slot for act in acts if act.kind == "inform" and act.value != DONTCARE}
+    tidied: list[Act] = []
+    for act in acts:
+        if context.prompt == "yes/no" and act.kind in ("affirm", "negate"):
+            tidied += () if answered else answer(domain, context.asked, act.kind == "affirm")
+        elif act.kind == "pick" and abs(place := int(act.value)) <= len(context.options):
+            tidied.append(context.options[place - (place > 0)])
+        elif act.value == DONTCARE:
+            is_overruled = (context.asked if act.slot == THIS else act.slot) in wanted
+            tidied += () if is_overruled else (act,)
+        elif act not in implied:
+            tidied.append(act)
+    # References keep the order in which they were said.
+    ordered = sorted(dict.fromkeys(tidied), key=lambda act: (_KIND_ORDER[act.kind], act.slot))
+    return tuple(ordered[:MAX_ACTS])

@@ -1,58 +1,86 @@
-"""Cut text into words, and reduce each to the form that is looked up."""
+"""Cut text into words, and reduce each to the stem that is looked up."""
 
 import re
 from functools import lru_cache
 
-from dialogue_core.spelling import fold, loose
-from dialogue_text.english import CUES, WORDS
+import emoji
+from msgspec import Struct
 
-PAUSE = ","
-"""What all punctuation between clauses is reduced to."""
+from dialogue_core.quantities import FULL_WIDTH
+from dialogue_core.spelling import APOSTROPHES, unaccented
+from dialogue_text.english import WORDS
 
-_WORD = re.compile(r"[^\W\d_]+(?:[+#]+|\d+(?:\.\d+)?)?|\d+(?:\.\d+)?|[$£€]+|&|[,.;!?]")
-_APOSTROPHE = re.compile("['\u2019`]")
+_WORD = re.compile(
+    r"\d{1,3}(?:,\d\d\d?)*,\d{3}(?!\d)(?:\.\d+)?|\d+(?:\.\d+|,\d\d?(?!\d))?"
+    r"|(?:[^\W\d_][\u0300-\u036f]*)+(?:'[^\W\d_]+)*|\$+|£+|€+|[★⭐]+|[^\s\ufe0f]"
+)
+_GRADE_MINUS = re.compile(r"(?<=\b[A-Za-z])-(?!\w)")
+_ONE_FOR_ONE = FULL_WIDTH | APOSTROPHES | {ord("`"): "'", 0x2013: "-", 0x2014: "-", 0x2212: "-"}
+_MINUS = "\u2212"
+_NOT_PICTURES = "®©™⭐#*"
+_MARKS = "$£€★⭐"
 _SPELLINGS = {
     **WORDS.spellings,
     **{word: str(number) for number, word in enumerate(WORDS.numbers)},
-    **dict.fromkeys(".;!?", PAUSE),
+    _MINUS: "minus",
 }
 
 
-def split(text: str) -> list[str]:
-    return _WORD.findall(_APOSTROPHE.sub("", fold(text)))
+class Word(Struct, frozen=True, gc=False):
+    """A word, a number or a mark of punctuation, and where it stands in its text."""
+
+    text: str
+    """In lower case, without accents."""
+    start: int
+    end: int
 
 
-@lru_cache(maxsize=16384)
-def stem(word: str) -> str:
-    """Drop accents and a plural ending, and write numbers in digits."""
-    word = word if word.isascii() else loose(word)
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        if word.endswith("ies"):
-            word = word[:-3] + "y"
-        else:
-            word = word[:-2] if word.endswith(("sses", "ches", "shes", "xes")) else word[:-1]
-    return _SPELLINGS.get(word, word)
+def split(text: str) -> list[Word]:
+    """An emoji becomes the words of its name."""
+    text, words, position = _plain(text), list[Word](), 0
+    for picture in () if text.isascii() else emoji.emoji_list(text):
+        start, end = picture["match_start"], picture["match_end"]
+        if text[start] not in _NOT_PICTURES:
+            name = re.sub(r"_[a-z-]+_skin_tone", "", emoji.demojize(picture["emoji"]))
+            words += _words_between(text, position, start)
+            words += [Word(_lower(w), start, end) for w in re.findall(r"[^\W_]+", name)]
+            position = end
+    return words + _words_between(text, position, len(text))
 
 
 def stems(text: str) -> list[str]:
-    return list(map(stem, split(text)))
+    """Of a cell or a heading, without its punctuation."""
+    written = _WORD.findall(_plain(text)) if text.isascii() else (w.text for w in split(text))
+    return [found for word in written if (found := stem(word))]
 
 
-def key_of(text: str) -> str:
-    return "".join(stems(text))
+@lru_cache(maxsize=32768)
+def stem(word: str) -> str:
+    """Without a plural ending, and with a number in digits. Punctuation has none."""
+    word = _lower(word).replace("'", "")
+    if word[:1].isdecimal():
+        return re.sub(r",(?=\d\d\d|\d\d,)|[.,]0+$", "", word).replace(",", ".")
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-2] if word.endswith(("sses", "ches", "shes", "xes", "oes")) else word[:-1]
+    word = _SPELLINGS.get(word, word)
+    if len(word) > 3 and word.endswith("ie"):  # So that "berries" and "cookies" both find theirs.
+        word = word[:-2] + "y"
+    return word if word[:1].isalnum() or word[:1] in _MARKS else ""
 
 
-def is_number(word: str) -> bool:
-    return word[:1].isdecimal()
+def _plain(text: str) -> str:
+    """Each character stays in its place."""
+    text = text.translate(_ONE_FOR_ONE)
+    return _GRADE_MINUS.sub(_MINUS, text) if "-" in text else text
 
 
-def is_empty(word: str) -> bool:
-    """Whether a stem could turn up in any sentence without meaning a value."""
-    return word in EMPTY or is_number(word) or (len(word) == 1 and word.isascii())
+def _words_between(text: str, start: int, end: int) -> list[Word]:
+    return [Word(_lower(m[0]), m.start(), m.end()) for m in _WORD.finditer(text, start, end)]
 
 
-EMPTY = frozenset(map(stem, WORDS.empty)) | {PAUSE}
-ORDINARY = EMPTY.union(
-    map(stem, WORDS.ordinary),
-    *(stems(" ".join(phrases)) for phrases in (*CUES.anywhere.values(), *CUES.alone.values())),
-)
+def _lower(word: str) -> str:
+    return (unaccented(word) if word[:1].isalpha() else word).lower()
+
+
+FUNCTION_WORDS = frozenset(map(stem, WORDS.function_words)) | {""}
+"""Their stems, and that of punctuation."""

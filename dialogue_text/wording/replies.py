@@ -15,6 +15,7 @@ from dialogue_core.acts import (
     MISSING,
     NAME,
     PARTS,
+    UNSERVED_KINDS,
     Act,
     Acts,
 )
@@ -29,6 +30,7 @@ _CLOSINGS = {
     "repeat": "Sorry, I didn't catch that. Could you say it another way?",
     "reqmore": "Can I help with anything else?",
     "bye": "Goodbye!",
+    "handover": "I'm an automated assistant. I have noted that you would like to talk to a person.",
 }
 _CANNOT = {
     "list": "Sorry, I can't show a list.",
@@ -132,8 +134,16 @@ class Wording:
     def _ignored(self, acts: list[Act]) -> Iterator[str]:
         requests = [PARTS[act.kind][1] for act in acts if PARTS[act.kind][1] in _CANNOT]
         yield from dict.fromkeys(_CANNOT[request] for request in requests)
+        said = {
+            kind: [f'"{a.value}"' for a in acts if PARTS[a.kind][1] == kind]
+            for kind in UNSERVED_KINDS
+        }
+        if said["do"]:
+            yield f"Sorry, {listed(said['do'])} is more than I can do, so nothing has been done."
+        if said["ask"]:
+            yield f"Sorry, I have no answer to {listed(said['ask'], 'or')}."
         wishes = [c for c in conditions_in(acts, "ignore") if c.kind not in _CANNOT]
-        if tags := [f'"{self.wish(wish)}"' for wish in wishes]:
+        if tags := [*(f'"{self.wish(wish)}"' for wish in wishes), *said["want"]]:
             pronoun = "it" if len(tags) == 1 else "those"
             yield f"I can't search by {listed(tags, 'or')}, so I have left {pronoun} out."
 

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from dialogue_core.acts import GOODBYE, PARTS, Act, Acts, about
+from dialogue_core.acts import ANYTHING_ELSE, GOODBYE, PARTS, UNSERVED_KINDS, Act, Acts, about
 from dialogue_core.catalogue import Catalogue
 from dialogue_core.query import acts_about
 from policies.common.action_set import Response
+from policies.common.evidence import Evidence
 from policies.common.situation import Situation
 
 
@@ -13,9 +14,24 @@ def own_up(catalogue: Catalogue, situation: Situation, response: Response) -> Re
     acts, row = response.acts, response.row
     if row >= 0 and not catalogue.contains(situation.matches.rows, row):
         acts += acts_about("unmet", catalogue.unmet(situation.conditions(), row))
-    if situation.evidence.passed_over and acts != GOODBYE:
-        acts = ignoring(situation.evidence.passed_over) + acts
+    unserved = unserved_in(situation.evidence)
+    if unserved and acts == GOODBYE:  # "Book it, bye" must not end as if it had been done.
+        acts = ANYTHING_ELSE
+    if (unserved or situation.evidence.passed_over) and acts != GOODBYE:
+        acts = ignoring(tuple(dict.fromkeys(situation.evidence.passed_over + unserved))) + acts
     return response if acts is response.acts else replace(response, acts=acts)
+
+
+def unserved_in(evidence: Evidence) -> Acts:
+    """What no slot serves, as the likeliest hypothesis that has any of it words it."""
+    if not evidence.beyond_dstc or evidence.kinds.keys().isdisjoint(UNSERVED_KINDS):
+        return ()
+    found = [
+        (guess.score, acts)
+        for guess in evidence.guesses
+        if (acts := tuple(act for act in guess.acts if act.kind in UNSERVED_KINDS))
+    ]
+    return found[0][1] if sum(score for score, _ in found) >= 0.5 else ()
 
 
 def ignoring(wishes: Acts) -> Acts:

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from msgspec import Struct
 
-from policies.common.arrays import Flags, Floats, table
+from dialogue_torch.arrays import Flags, Floats, table
 from policies.common.feature_set import FeatureSet
 from policies.common.layout import Layout, select
 from policies.common.situation import Situation

@@ -17,6 +17,7 @@ from dialogue_core.acts import (
     Heard,
     NBest,
 )
+from dialogue_core.state import Doubt
 
 CERTAIN = 0.9999
 """A score this high suggests a frontend that gives no real confidences."""
@@ -62,6 +63,8 @@ class Evidence(Struct, gc=False):
     """Whether any hypothesis has an act that DSTC2 lacks, or several values of a slot."""
     passed_over: Acts = ()
     """The wishes of the best hypothesis that this policy cannot apply."""
+    doubts: list[Doubt] = []
+    """What is left to check after this turn, for an action set that does so."""
 
     def best_acts(self) -> Acts:
         """Those of the best hypothesis, if it is at least as likely as not."""

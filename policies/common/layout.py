@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from dialogue_core.errors import InputError
-from policies.common.arrays import Indices
+from dialogue_torch.arrays import Indices
 
 
 class Layout(Struct, frozen=True):

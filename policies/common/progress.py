@@ -51,9 +51,13 @@ def note_reply(catalogue: Catalogue, situation: Situation, action: str, response
     changed = situation.constraints != state.constraints
     row = response.row if response.row >= 0 else situation.row
     moved = changed or row != state.row or _tells_news(state, acts)
-    if acts[0].kind == "bye" or (moved and evidence.understood > 0.5):
+    if action == "handover":
+        state.stalled = max(state.stalled, STUCK_AFTER)
+    elif acts[0].kind == "bye" or (moved and evidence.understood > 0.5):
         state.stalled = 0
-    elif not (state.venue and sum(evidence.kinds.get(kind, 0.0) for kind in _COURTESIES) > 0.5):
+    elif not evidence.doubts and not (
+        state.venue and sum(evidence.kinds.get(kind, 0.0) for kind in _COURTESIES) > 0.5
+    ):
         state.stalled += 1
     state.repeats = state.repeats + 1 if action == state.action else 0
     state.system, state.action = acts, action

@@ -16,6 +16,7 @@ from policies.common.evidence import Evidence
 from policies.common.situation import Leaders, Situation
 from policies.default import browsing, commitments, reflexes
 from policies.default.alternatives import unseen_rows
+from policies.default.doubts import with_doubts
 from policies.default.masks import ActionMask, firm_rows
 from policies.default.obligations import doubtful_condition, list_wish, named_item, questions
 from policies.default.offer_facts import distinction, echo, introduce, tell, worth_stating
@@ -56,7 +57,7 @@ class RichActions(ActionSet):
     possible = mask
 
     def interpret(self, state: SearchState, evidence: Evidence) -> Evidence:
-        return with_conditions(self.domain, state, evidence)
+        return with_doubts(self.domain, state, with_conditions(self.domain, state, evidence))
 
     def accept(
         self, state: SearchState, leaders: dict[str, Leaders], evidence: Evidence
@@ -77,6 +78,7 @@ class RichActions(ActionSet):
     def note_action(self, situation: Situation, action: str) -> None:
         state = situation.state
         commitments.note_commitments(situation)
+        state.doubts = situation.evidence.doubts
         wants_list = list_wish(situation) > 0.5
         if wants_list or action == "list":
             state.list_size = browsing.list_size(situation)

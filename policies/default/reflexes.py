@@ -11,17 +11,19 @@ from dialogue_core.acts import (
     GREETING,
     LISTED,
     NAME,
+    UNSERVED_KINDS,
     Act,
     Acts,
 )
 from dialogue_core.truth import is_true
 from policies.common.action_set import ActionSet, Response
-from policies.common.admissions import ignoring
+from policies.common.admissions import ignoring, unserved_in
 from policies.common.evidence import Evidence
 from policies.common.options import popular_values
 from policies.common.situation import Situation
 from policies.default import browsing
-from policies.default.obligations import CLEAR
+from policies.default.doubts import CHECK, check
+from policies.default.obligations import AUDIBLE, CLEAR
 from policies.default.offer_facts import introduce
 from policies.default.references import REFERENCES, referred_row, referred_rows, row_of
 from policies.default.refusals import refuse
@@ -29,10 +31,15 @@ from policies.default.refusals import refuse
 Reflex = tuple[str, Response] | None
 
 _WANTING_MORE = ("inform", "deny", "request", "confirm", "reqalts", "reqmore", *BROWSING_KINDS)
+_BEFORE_A_CHECK = ("bye", "count", "options", "compare")
+"""The replies to the last three say back what was understood."""
+_NOTHING_TO_ACT_ON = frozenset({*UNSERVED_KINDS, "ack", "affirm", "bye", "hello", "thankyou"})
 
 
 def reflex(actions: ActionSet, situation: Situation) -> Reflex:
     evidence, state = situation.evidence, situation.state
+    if evidence.doubts and all(evidence.kinds.get(kind, 0.0) <= 0.5 for kind in _BEFORE_A_CHECK):
+        return CHECK, Response(check(evidence.doubts[0]))
     if (evidence.beyond_dstc or CLOSEST in evidence.context.kinds) and (
         found := _about_items(actions, situation)
     ):
@@ -46,6 +53,8 @@ def reflex(actions: ActionSet, situation: Situation) -> Reflex:
         return "bye", Response(GOODBYE)
     if mass("repeat", 0.0) > 0.5 and (acts := _repeatable(actions, state.system)):
         return state.action or "repeat_reply", Response(acts)  # It counts as that action again.
+    if situation.row >= 0 and evidence.kinds.keys() <= _NOTHING_TO_ACT_ON and unserved_in(evidence):
+        return "reqmore", Response(ANYTHING_ELSE)
     if mass("help", 0.0) > 0.5:
         return "help", _help(actions, situation)
     return None
@@ -65,7 +74,8 @@ def _declines_more(evidence: Evidence) -> bool:
 
 
 def _wants_more(evidence: Evidence) -> bool:
-    return any(evidence.kinds.get(kind, 0.0) > 0.5 for kind in _WANTING_MORE)
+    least = AUDIBLE if evidence.heard.typed else 0.5
+    return any(evidence.kinds.get(kind, 0.0) > least for kind in _WANTING_MORE)
 
 
 def _about_items(actions: ActionSet, situation: Situation) -> Reflex:

@@ -1,6 +1,7 @@
 """How a wish changes a goal: what it replaces, what it lifts, and what it adds to."""
 
 import math
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -33,23 +34,29 @@ _NEED_A_SCALE = frozenset({*BOUNDS, *ORDERS, *GRADES, *COMPARATIVES})
 
 def with_conditions(domain: Domain, state: SearchState, evidence: Evidence) -> Evidence:
     """The evidence, with what each hypothesis says of every facet."""
-    held = _held(state)
-    if not (held or evidence.beyond_dstc or evidence.denied or THIS in evidence.kinds):
+    is_plain = not (evidence.beyond_dstc or evidence.denied or THIS in evidence.kinds)
+    if is_plain and not (state.doubts or _held(state)):
         return evidence
     informed: dict[str, dict[str, float]] = {}
     passed_over: Acts = ()
-    # Those that are in doubt make room for new ones, unless they are in force.
-    facets = {facet for facet in state.constraints if not is_slot(facet)}
-    said = open_to_correction(state, evidence.heard.typed)
-    for guess in evidence.guesses:
-        revision = Revision(domain, state, evidence.context, held, facets)
-        revision.apply(without_contrasts(guess, said))
+    for guess, revision in zip(evidence.guesses, revise(domain, state, evidence), strict=True):
         for facet, candidate in revision.changes.items():
             heard = informed.setdefault(facet, {})
             heard[candidate] = heard.get(candidate, 0.0) + guess.score
         if guess.acts is evidence.best_acts():
             passed_over = revision.passed_over
     return replace(evidence, informed=informed, passed_over=passed_over)
+
+
+def revise(domain: Domain, state: SearchState, evidence: Evidence) -> Iterator["Revision"]:
+    """What each of the guesses would change."""
+    # Those that are in doubt make room for new ones, unless they are in force.
+    facets = {facet for facet in state.constraints if not is_slot(facet)}
+    held, said = _held(state), open_to_correction(state, evidence.heard.typed)
+    for guess in evidence.guesses:
+        revision = Revision(domain, state, evidence.context, held, facets)
+        revision.apply(without_contrasts(guess, said))
+        yield revision
 
 
 def _held(state: SearchState) -> dict[str, Condition]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 from numpy.typing import NDArray
 
-from policies.common.arrays import Flags, Floats, Indices
+from dialogue_torch.arrays import Flags, Floats, Indices
 
 
 class Steps(Struct):

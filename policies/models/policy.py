@@ -12,13 +12,13 @@ from dialogue_core.acts import NAME, Act, Heard, Hypothesis
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
 from dialogue_core.state import SearchState
-from policies.common.arrays import Floats
+from dialogue_torch.arrays import Floats
+from dialogue_torch.torchscript import Runner, from_archive
 from policies.common.decisions import NetworkChooser
 from policies.common.feature_set import FeatureSet
 from policies.manager import Manager
 from policies.models.folder import ModelFolder, ModelPath
 from policies.models.manifest import LEARNED, Manifest, Needs, read_manifest
-from policies.models.torchscript import Runner, from_archive
 from policies.registry import ACTION_SETS, FEATURE_SETS, RULES
 from policies.trackers import Tracker
 from policies.trackers.focus import FOCUS_TRACKERS

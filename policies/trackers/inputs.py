@@ -12,7 +12,7 @@ from dialogue_core.domain import Domain
 from dialogue_core.facets import ORDER, candidate_of, condition_of, facet_of, is_slot, is_value
 from dialogue_core.query import Condition
 from dialogue_core.state import SearchState
-from policies.common.arrays import Floats, table
+from dialogue_torch.arrays import Floats, table
 from policies.common.evidence import CERTAIN, Evidence, gather_words
 from policies.common.layout import select
 from policies.trackers.columns import (

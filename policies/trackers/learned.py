@@ -7,7 +7,7 @@ import numpy as np
 from dialogue_core.domain import Domain
 from dialogue_core.facets import is_slot
 from dialogue_core.state import METHODS, SearchState
-from policies.common.arrays import Floats
+from dialogue_torch.arrays import Floats
 from policies.common.evidence import Evidence
 from policies.trackers.columns import TrackerLayout
 from policies.trackers.focus import focus

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Request, Response
@@ -9,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
 from dialogue_engine.problems import ProblemType
+from dialogue_engine.turn_schema import turn_schema
 from policies.common.options import popular_values
 from policies.registry import RULES
 from service.http.problems import RefusalError
@@ -30,10 +32,14 @@ async def list_domains(request: Request) -> list[DomainView]:
 @router.get("/domains/{name}", response_model=DomainExport, responses=may_fail(404, 422))
 async def export_domain(name: str, request: Request) -> Response:
     """A whole domain, as a simulator needs it."""
-    served = runtime_of(request).domains.served
-    if name not in served:
-        raise RefusalError(ProblemType.NOT_FOUND, unknown("domain", name, served))
-    return await runtime_of(request).in_background(_export, served[name].domain)
+    return await runtime_of(request).in_background(_export, _find(name, request).domain)
+
+
+@router.get("/domains/{name}/schema", responses=may_fail(404, 422))
+async def domain_schema(name: str, request: Request) -> dict[str, Any]:
+    """A JSON Schema whose instances are turns in this domain, for a language model to fill in."""
+    served = _find(name, request)
+    return await asyncio.to_thread(turn_schema, served.domain, served.presenter.speaker)
 
 
 @router.get("/models", responses=may_fail())
@@ -41,6 +47,13 @@ async def list_models(request: Request) -> list[ModelView]:
     """The policies that a session can ask for."""
     runtime = runtime_of(request)
     return [await _inspect(runtime, name) for name in (*runtime.registry.folder.names(), *RULES)]
+
+
+def _find(name: str, request: Request) -> ServedDomain:
+    served = runtime_of(request).domains.served
+    if name not in served:
+        raise RefusalError(ProblemType.NOT_FOUND, unknown("domain", name, served))
+    return served[name]
 
 
 def _describe(served: ServedDomain) -> DomainView:

@@ -56,6 +56,7 @@ def test_it_ships_the_data_files_and_no_tests(wheel):
     data = [
         *ROOT.glob("dialogue_*/**/*.toml"),
         *ROOT.glob("dialogue_core/domains/*/*"),
+        *ROOT.glob("dialogue_text/parsing/weights/*"),
         *ROOT.glob("service/page/**/*.*"),
         *ROOT.glob("models/*/[!.]*"),
     ]
@@ -63,6 +64,7 @@ def test_it_ships_the_data_files_and_no_tests(wheel):
     assert "models/default/promoted.json" in names
     assert {name.replace("models/", "policies/shipped/") for name in names} <= shipped
     assert not [name for name in shipped if name.startswith(("tests/", "models/"))]
+    assert wheel.stat().st_size < 60e6
 
 
 def test_the_library_and_the_chat(programs, project):

@@ -37,9 +37,9 @@ def test_text_is_parsed_once_and_heard_against_whatever_was_said_last():
     class Counting(TextParser):
         calls = 0
 
-        def analyse(self, alternatives, typed):
+        def analyse(self, *given):
             self.calls += 1
-            return super().analyse(alternatives, typed)
+            return super().analyse(*given)
 
     parser = Counting(CAFES)
     listener, engine = Listener(CAFES, parser), Engine(shipped("default").manager(CAFES))

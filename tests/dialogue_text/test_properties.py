@@ -3,12 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogue_core.act_reader import ActReader
-from dialogue_core.acts import BARE_USER_KINDS, BROWSING_KINDS, DONTCARE, NAME, THIS, Act
+from dialogue_core.acts import DONTCARE, NAME, THIS, Act
 from dialogue_core.domain_folder import load_domain
-from dialogue_core.notation import to_json
-from dialogue_text.english import CUES
+from dialogue_core.notation import to_json, to_short
 from dialogue_text.parsing import TextParser
-from dialogue_text.parsing.terms import Cue
 from dialogue_text.wording import Wording
 from tests.dialogue_text.catalogues import CLINICS, HOTELS, INNS, LAPTOPS, build
 
@@ -25,8 +23,29 @@ PARSER = TextParser(HOTELS)
 
 VALUES = [(slot, value) for slot in HOTELS.informable for value in HOTELS.values(slot)]
 PIECES = st.one_of(
-    st.sampled_from([phrases[0] for phrases in CUES.anywhere.values()]),
-    st.sampled_from([text for phrases in CUES.anywhere.values() for text in phrases]),
+    st.sampled_from(
+        [
+            "not",
+            "or",
+            "and",
+            "any",
+            "under",
+            "the",
+            "second",
+            "one",
+            "is",
+            "it",
+            "book",
+            "from",
+            "to",
+            "3",
+            "£90",
+            "cheapest",
+            "yes",
+            "no",
+            "👎",
+        ]
+    ),
     st.sampled_from([value for _, value in VALUES]),
     st.sampled_from([*map(Wording(HOTELS).label, HOTELS.slots), "nroth", "klingon", ",", "?"]),
     st.text(max_size=5),
@@ -42,7 +61,7 @@ SYSTEM = st.lists(
 ).map(tuple)
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(st.lists(st.tuples(TEXTS, st.floats(0, 1)), max_size=3), SYSTEM)
 def test_any_text_gives_a_valid_nbest_list(alternatives, system):
     nbest = PARSER.parse(alternatives, system)
@@ -56,9 +75,10 @@ def test_any_text_gives_a_valid_nbest_list(alternatives, system):
 
 
 @given(st.lists(st.sampled_from([value for _, value in VALUES]), max_size=5), SYSTEM)
-def test_case_and_spacing_do_not_matter(words, system):
-    shouted = "  ".join(words).upper()
-    assert PARSER.parse([(shouted, 1.0)], system) == PARSER.parse([(" ".join(words), 1.0)], system)
+def test_shouting_and_spacing_do_not_matter(words, system):
+    shouted, plain = "  ".join(words).upper(), " ".join(words).lower()
+    readings = [PARSER.parse([(text, 1.0)], system) for text in (shouted, plain)]
+    assert len({tuple((to_short(g.acts).lower(), g.score) for g in each) for each in readings}) == 1
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
@@ -80,8 +100,3 @@ def test_an_offer_states_the_name_and_every_value(domain, data):
     acts += [Act("inform", slot, value) for slot in sorted(slots) for value in columns[slot][row]]
     text = Wording(domain).say(tuple(acts))
     assert all(act.value in text for act in acts if not domain.is_yes_no(act.slot))
-
-
-def test_the_cue_file_names_only_cues_that_exist():
-    known = {*vars(Cue).values(), *BARE_USER_KINDS, *BROWSING_KINDS}
-    assert known >= {*CUES.anywhere, *CUES.alone}

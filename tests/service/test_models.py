@@ -5,8 +5,9 @@ import psutil
 import pytest
 from torch import nn
 
+from dialogue_torch.torchscript import compile_networks, to_archive
 from policies.models.folder import ModelFolder
-from policies.models.torchscript import compile_networks, to_archive
+from policies.models.manifest import MANIFEST_FILE
 from tests.service.calling import (
     NORTH,
     THAI,
@@ -114,14 +115,14 @@ class Picky(nn.Module):
 
 def repackaged(networks=TRAINEE.model.networks, **changes):
     manifest = msgspec.to_builtins(TRAINEE.model.manifest) | changes
-    return to_archive(networks, msgspec.json.encode(manifest))
+    return to_archive(networks, {MANIFEST_FILE: msgspec.json.encode(manifest)})
 
 
 BAD_FILES = {
     "truncated": lambda: GOOD[: len(GOOD) // 2],
     "not a TorchScript archive": lambda: b"<html>",
     "fails its checksum": lambda: GOOD[:50_000] + b"rot" + GOOD[50_003:],
-    "manifest is unreadable": lambda: to_archive(TRAINEE.model.networks, b"{}}"),
+    "manifest is unreadable": lambda: to_archive(TRAINEE.model.networks, {MANIFEST_FILE: b"{}}"}),
     "wrote it in format 99": lambda: repackaged(format=99),
     "unknown feature set 'dipp'": lambda: repackaged(features="dipp"),
     "does not fit restaurants": lambda: repackaged(features="binlin"),

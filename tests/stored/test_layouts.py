@@ -26,7 +26,7 @@ def test_sessions():
         "method requested memory system(kind slot value) action repeats venue item(name row "
         "signature) shown(name row signature) listed(name row signature) offered fresh_offers "
         "answered told asked constraints firm queried item_is_current list_size list_is_due "
-        "list_is_current ended wants_alternative corrections garbled stalled early_questions) "
-        "task(domain task fields)) display(text item options option_labels items ignored) body "
-        "keys latest_had_key",
+        "list_is_current ended wants_alternative corrections garbled stalled early_questions "
+        "doubts(readings before words unanswered)) task(domain task fields)) display(text item "
+        "options option_labels items ignored) body keys latest_had_key",
     )

@@ -13,6 +13,7 @@ from dialogue_core.importing.headings import (
     mentions,
     split_unit,
     unit_under,
+    words,
 )
 from dialogue_core.quantities import Quantity, is_marks, read_quantities
 from dialogue_core.units import converts, is_known, meanings
@@ -31,6 +32,12 @@ _CLOCK = re.compile(r"\d+:[0-5]\d")
 _CODE = re.compile(r"0\d[\d -]*|\+\d[\d ()-]{6,}|\d{13,}|\d{3}-\d{4}")
 _DIGITS = re.compile(r"\d[\d.,]*\d")
 _GROUPED_OR_NOT = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_CONVERTED = (
+    ("m", 160.9344), ("km", 0.1609344), ("m", 0.3048), ("mm", 12.7), ("cm", 1.27),
+    ("kg", 0.22679618),
+)  # fmt: skip
+"""A tenth of a mile, a foot, half an inch and half a pound, in metric units."""
+_ENOUGH_TO_TELL = 10
 _OTHER_MARK: dict[str, Mark] = {".": ",", ",": "."}
 
 
@@ -75,7 +82,8 @@ def is_duration(heading: str) -> bool:
 def counts_things(heading: str) -> bool:
     """Whether 0 and 1 under this heading are numbers, and not no and yes."""
     name, unit = split_unit(heading)
-    return bool(unit) or name.lower() in ENGLISH.amounts
+    is_count = words(name)[:1] in (["num"], ["number"])
+    return bool(unit) or is_count or name.lower() in ENGLISH.amounts
 
 
 def decimal_mark(values: Iterable[str]) -> Mark | None:
@@ -159,7 +167,7 @@ def _number_keys(heading: str, values: Counts, decimal: Mark) -> dict[str, objec
         return {}
     keys = {
         "type": "number",
-        "unit": unit or _unit_of_clocks(values),
+        "unit": unit or _unit_of_clocks(values) or _unit_converted_to(numbers.values()),
         "decimal": "," if decimal == "," and re.search("[.,]", "".join(fitting)) else "",
         "flexible": mentions(heading, ENGLISH.flexible)
         and any(numbers[v].is_range for v in fitting),
@@ -173,3 +181,15 @@ def _unit_of_clocks(values: Counts) -> str:
     if not clocks:
         return ""
     return "h" if all(clock.endswith(("0", "5")) for clock in clocks) else "min"
+
+
+def _unit_converted_to(quantities: Iterable[Quantity]) -> str:
+    """Weights such as 3.175 and 22.68 are whole pounds, which shows that they are kilograms."""
+    numbers = {term.number for quantity in quantities for term in quantity.terms} - {0}
+    for unit, step in _CONVERTED * (len(numbers) >= _ENOUGH_TO_TELL):
+        counts = [number / step for number in numbers]
+        if sum(count > 1 and abs(count - round(count)) < 0.01 for count in counts) > _MOST * len(
+            counts
+        ):
+            return unit
+    return ""

@@ -230,3 +230,15 @@ def test_a_refresh_needs_every_joined_column(table, tmp_path):
     (tmp_path / "a.csv").write_text("Name,Star1\nElm,Ann\n")
     with pytest.raises(InputError, match="unknown column 'Star2'"):
         refresh_catalogue([tmp_path / "a.csv"], tmp_path / "out", ImportOptions())
+
+
+@pytest.mark.parametrize(
+    ("factor", "unit"), [(0.45359237, "kg"), (2.54, "cm"), (160.934, "m"), (1.0, ""), (0.37, "")]
+)
+def test_numbers_that_are_round_in_imperial_units_are_metric(factor, unit):
+    counts = {f"{number * factor:.4f}": 1 for number in range(7, 90, 3)}
+    assert infer_type("size", counts).get("unit", "") == unit
+
+
+def test_zeros_and_ones_under_a_heading_that_counts_are_numbers():
+    assert infer_type("number_checked_bags", {"0": 5, "1": 3}) == {"type": "number"}

@@ -1,0 +1,1 @@
+"""Public corpora, read as labelled sentences about their own tables."""

@@ -1,0 +1,1 @@
+"""Proposes all that a sentence may mention of a table. The network chooses among it."""

@@ -1,0 +1,1 @@
+"""What the policies and the parser share to run a network."""
