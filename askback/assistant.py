@@ -1,18 +1,21 @@
 """Conversations in your own process, with no server."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
 
+from askback.backends import Backends, TaskFunction
+from dialogue_core.conversation import ConversationState
 from dialogue_core.domain import Domain
-from dialogue_core.domain_folder import DEFAULT_DOMAIN, load_domain
+from dialogue_core.domain_folder import DEFAULT_DOMAIN, load_domains
 from dialogue_core.errors import InputError
-from dialogue_core.state import ConversationState
-from dialogue_engine.engine import Engine, Turns
+from dialogue_engine.desk import Desk
+from dialogue_engine.engine import Engine, Turn
 from dialogue_engine.explanation import explain
-from dialogue_engine.language import in_english
-from dialogue_engine.presenter import Display, to_reply
+from dialogue_engine.language import in_english, switchboard
+from dialogue_engine.listener import Input
+from dialogue_engine.presenter import Display, open_call, to_reply
 from dialogue_engine.reply import ExplainedReply, Reply
 from dialogue_engine.request import UserInput
 from dialogue_engine.turn_schema import Schema, turn_schema
@@ -24,19 +27,25 @@ _inputs = Validator(UserInput)
 
 
 class Assistant:
-    """A policy at work in a domain. Make one, and start any number of conversations from it."""
+    """A policy at work in some domains. Make one, and start any number of conversations from it."""
 
     def __init__(
         self,
-        domain: str | Path | Domain = DEFAULT_DOMAIN,
+        domain: str | Path | Domain | Sequence[str | Path | Domain] = DEFAULT_DOMAIN,
         policy: str = DEFAULT_POLICY,
         models: str | Path | None = None,
+        tasks: Mapping[str, TaskFunction] | None = None,
     ) -> None:
-        self.domain = domain if isinstance(domain, Domain) else load_domain(domain)
+        """`tasks` has a function for each task that this process does, by its name or as
+        `domain.task`. It takes the call and gives the result."""
+        self.domains = load_domains(domain)
+        self.domain = self.domains[0]
         loaded = load_policy(policy, ModelFolder(Path(models) if models else None))
         self.policy = loaded.label
-        self._listener, self._presenter = in_english(self.domain)
-        self._engine = Engine(loaded.manager(self.domain), self._presenter)
+        listeners, presenters = zip(*map(in_english, self.domains), strict=True)
+        self._listener, self._presenter = switchboard(self.domains, listeners), presenters[0]
+        self._engine = Engine(*map(Desk, map(loaded.manager, self.domains), presenters))
+        self._backends = Backends(self.domains, tasks or {})
 
     def start(self, session: str = "") -> "Conversation":
         """`session` only labels the replies."""
@@ -53,25 +62,33 @@ class Assistant:
 
         If any input is refused, no conversation changes.
         """
-        if not (conversations or inputs):
-            return []
-        searches, manager = self._take_turns(conversations, inputs).searches, self._engine.manager
+        turns = self._take_turns(conversations, inputs)
         return [
-            explain(c.reply, manager, self._presenter.speaker, searches, i)
-            for i, c in enumerate(conversations)
+            explain(c.reply, turn, c.state) for c, turn in zip(conversations, turns, strict=True)
         ]
 
     def _take_turns(
         self, conversations: Sequence["Conversation"], inputs: Sequence[UserInput]
-    ) -> Turns:
+    ) -> list[Turn]:
         own = {conversation for conversation in conversations if conversation._assistant is self}
         if not len(own) == len(conversations) == len(inputs):
             raise InputError("give one input each for different conversations of this assistant")
         read = [self._listener.read(_inputs.from_python(given)) for given in inputs]
+        for conversation in conversations:
+            if (call := conversation.state.call) and not call.result:  # Its outcome is unknown.
+                call.result = self._backends.result_of(open_call(conversation.state))
         turns = self._engine.take_turns([c.state for c in conversations], read)
-        for conversation, display in zip(conversations, turns.displays, strict=True):
-            conversation.reply = conversation._reply(conversation.reply.session, display)
-        return turns
+        return list(map(self._finish, conversations, turns, read))
+
+    def _finish(self, conversation: "Conversation", turn: Turn, given: Input) -> Turn:
+        """A call that this turn has made is answered within it, if it is ours to make."""
+        state = conversation.state
+        is_new = state.call is not None and state.call.turn == state.turn and turn.display
+        if is_new and (result := self._backends.result_of(open_call(state))):
+            turn = self._engine.amend(state, Input(now=given.now, result=result))
+        if turn.display:
+            conversation.reply = conversation._reply(conversation.reply.session, turn.display)
+        return turn
 
 
 class Conversation:
@@ -79,13 +96,12 @@ class Conversation:
 
     def __init__(self, assistant: Assistant, session: str) -> None:
         self._assistant = assistant
-        self.state = ConversationState()
-        self.state.enter(assistant.domain)
-        self.reply = self._reply(session, assistant._presenter.greeting())
+        self.state = ConversationState.in_domains(assistant.domains)
+        self.reply = self._reply(session, assistant._presenter.greeting(assistant.domains))
         """The latest reply: at first, the greeting."""
 
     def turn(self, **said: Unpack[UserInput]) -> Reply:
-        """Takes `text`, `nbest`, `asr`, `system_acts`, `now` and `noise` as the HTTP API does."""
+        """Takes `text`, `nbest`, `asr`, `result` and the rest, as the HTTP API does."""
         self._assistant._take_turns([self], [said])
         return self.reply
 

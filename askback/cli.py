@@ -10,6 +10,7 @@ from askback.commands import (
     bench,
     chat,
     domain,
+    errands,
     evaluate,
     models,
     replay,
@@ -35,6 +36,7 @@ app.command()(train.train)
 app.command()(train.pretrain)
 app.command()(train.train_parser)
 app.command()(evaluate.evaluate)
+app.command()(errands.evaluate_errands)
 app.command()(understanding.evaluate_parser)
 app.command()(replay.replay)
 app.command()(reproduce.reproduce)

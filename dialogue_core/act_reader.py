@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from dialogue_core.acts import (
+    ARGUMENTS,
     BARE_SYSTEM_KINDS,
     BARE_USER_KINDS,
     BOUNDS,
@@ -17,6 +18,7 @@ from dialogue_core.acts import (
     GRADES,
     MARKS,
     MAX_ACTS,
+    MAX_VALUE_LENGTH,
     MISSING,
     NAME,
     NUMBERED,
@@ -36,13 +38,10 @@ from dialogue_core.acts import (
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
 from dialogue_core.notation import Pair, parse_short
+from dialogue_core.tasks.acts import read_errand_act, read_field_act
 
 WrittenActs = str | Sequence[Mapping[str, Any]]
 """In the short notation, or as DSTC2's JSON."""
-
-MAX_VALUE_LENGTH = 200
-"""For a value that the domain doesn't know. The catalogue's own may be of any length."""
-
 
 _BARE = frozenset({
     *BARE_USER_KINDS, *BARE_SYSTEM_KINDS, *MARKS,
@@ -90,6 +89,8 @@ class ActReader:
             return (_numbered(kind, pairs),)
         if kind in WORDED:
             return (_worded(kind, pairs),)
+        if (acts := read_errand_act(self._domain, kind, pairs)) is not None:
+            return acts
         if kind in _BARE or (kind in _OPTIONAL_SLOT and not pairs):
             if pairs:
                 raise InputError(f"{kind} takes no slots; send them in an inform beside it")
@@ -105,6 +106,8 @@ class ActReader:
 
     def _check_pair(self, by_user: bool, kind: str, slot: str, value: str) -> Act:
         wish = PARTS[kind][1].rpartition(".")[2] if kind in PARTS else kind
+        if act := read_field_act(self._domain, kind, slot, value):
+            return act
         if wish in _SLOT_ONLY:
             if slot != "slot":
                 raise InputError(f'{kind} is written {kind}(price) or [["slot", "price"]]')
@@ -129,7 +132,7 @@ class ActReader:
     def _slot(self, written: str) -> str:
         slot = self._domain.find_slot(written)
         if slot is None:
-            raise InputError(unknown("slot", written, self._domain.slots))
+            raise InputError(unknown("slot", written, [*self._domain.slots, *self._domain.fields]))
         return slot
 
     def _value(self, slot: str, written: str) -> str:
@@ -174,7 +177,7 @@ def _flat_pairs(act: Mapping[str, Any]) -> Sequence[Pair]:
     if "value" not in act:
         return [("slot", act["slot"])] if "slot" in act else ()
     kind = act["act"]
-    return [(act.get("slot") or NUMBERED.get(kind) or WORDED.get(kind, THIS), act["value"])]
+    return [(act.get("slot") or ARGUMENTS.get(kind, THIS), act["value"])]
 
 
 def _worded(kind: str, pairs: Sequence[Pair]) -> Act:

@@ -10,6 +10,8 @@ COUNT = "count"
 DONTCARE = "dontcare"
 MAX_ACTS = 64
 """In one utterance."""
+MAX_VALUE_LENGTH = 200
+"""For a value that the domain doesn't know. The catalogue's own may be of any length."""
 EXCEPTION = "canthelp.exception"
 MISSING = "canthelp.missing_slot_value"
 
@@ -26,6 +28,8 @@ WISH_KINDS = (*CONDITION_KINDS, *GRADES, *COMPARATIVES, "allow")
 BROWSING_KINDS = ("list", "count", "options", "compare", "pick", "recall", "back")
 UNSERVED_KINDS = ("want", "ask", "do")
 """A wish, a question and a request that no slot serves. Each has the user's words for its value."""
+ERRAND_KINDS = ("start", "cancel", "switch", "reuse")
+"""They are about a task or another domain, so no search hears them."""
 
 
 def about(kind: str, wish: str) -> str:
@@ -64,6 +68,7 @@ USER_KINDS = (
     "request",
     *BROWSING_KINDS,
     *UNSERVED_KINDS,
+    *ERRAND_KINDS,
 )
 
 BARE_SYSTEM_KINDS = (
@@ -75,7 +80,15 @@ MARKS = ("available.more", "comparison")
 LISTED, CLOSEST = "item", "closest"
 FACTS = {"offer": "inform", LISTED: "item.inform", CLOSEST: "closest.inform"}
 """The acts that name an item, and those that go on to state its facts."""
+ABOUT_A_TASK = ("task", "pending", "done", "refused", "cancelled", "postponed")
+ABOUT_A_FIELD = ("noted", "limit.at-least", "limit.at-most", "fact")
+BARE_TASK_KINDS = ("reqchange", "again", "ignore.cancel")
+ERRAND_SYSTEM_KINDS = (
+    *ABOUT_A_TASK, *ABOUT_A_FIELD, *BARE_TASK_KINDS,
+    "reason", "ignore.reuse", "switch", "select.switch",
+)  # fmt: skip
 SYSTEM_KINDS = (
+    *ERRAND_SYSTEM_KINDS,
     *BARE_SYSTEM_KINDS,
     *MARKS,
     *FACTS,
@@ -90,14 +103,18 @@ NUMBERED = {
 }
 """The acts that take a number and no slot, and what that number is called."""
 WORDED = {name: "words" for kind in UNSERVED_KINDS for name in (kind, about("ignore", kind))}
-"""Likewise, those that take the user's words."""
+WORDED["reason"] = "words"
+"""Likewise, those that take the user's words, or a backend's."""
+NAMED = dict.fromkeys(("start", *ABOUT_A_TASK), "task")
+NAMED |= dict.fromkeys(("switch", "select.switch"), "domain")
+ARGUMENTS = NUMBERED | WORDED | NAMED
 
 
 class Act(Struct, frozen=True, array_like=True, gc=False):
     """An act about at most one slot.
 
     A `canthelp` of several constraints is one Act for each. A `request` or an order has a slot
-    and no value, and a `NUMBERED` or `WORDED` act a value and no slot.
+    and no value, and an act in `ARGUMENTS` a value and no slot.
     In `canthelp.missing_slot_value`, the slot is the missing fact and the value is the item's name.
     """
 

@@ -1,6 +1,6 @@
 """What `domain.toml` says."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from dialogue_core.acts import COUNT, THIS
 
 Role = Literal["name", "search", "filter", "detail"]
 SlotType = Literal["text", "number", "date", "time"]
+FieldType = Literal["text", "number", "date", "time", "phone", "email"]
 RESERVED_SLOTS = (THIS, COUNT, "slot")
 
 
@@ -45,6 +46,35 @@ class Slot(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """How a description of an item states the slot, around `{value}`."""
 
 
+class Field(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """One thing that a task needs to know."""
+
+    type: FieldType = "text"
+    values: list[str] = []
+    """They make it a choice."""
+    min: Any = None
+    max: Any = None
+    """Of a number, a time or a date. A date's may also be "today", or a count of days from it."""
+    default: Any = None
+    """With one, it is not asked for. An empty one leaves the field out until it is given."""
+    unit: str = ""
+    label: str = ""
+    aliases: list[str] = []
+    synonyms: dict[str, list[str]] = {}
+    ask: str = ""
+
+
+class Task(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """One `[tasks.…]` table: what can be done with an item, once it is found."""
+
+    label: str = ""
+    """What follows "Shall I"."""
+    aliases: list[str] = []
+    url: str = ""
+    """Where askback posts the call. Without one, the frontend's server makes it."""
+    fields: dict[str, Field] = {}
+
+
 class Description(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """All of `domain.toml`."""
 
@@ -53,5 +83,8 @@ class Description(Struct, forbid_unknown_fields=True, omit_defaults=True):
     slots: dict[str, Slot]
     noun: str = "option"
     """What one item is called."""
+    aliases: list[str] = []
+    """What else users call an item, when they ask for this domain among others."""
     about: str = ""
     greeting: str = ""
+    tasks: dict[str, Task] = {}

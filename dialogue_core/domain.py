@@ -9,6 +9,7 @@ from dialogue_core.catalogue.building import Record, build_columns
 from dialogue_core.description import RESERVED_SLOTS, Description, Role
 from dialogue_core.errors import InputError
 from dialogue_core.spelling import NO, YES, fold, is_yes_no, loose
+from dialogue_core.tasks.declarations import check_tasks
 from dialogue_core.units import prepare_conversions
 
 
@@ -17,6 +18,7 @@ class Domain:
         self, description: Description, items: Iterable[Record], revision: str = ""
     ) -> None:
         _check(description)
+        check_tasks(description)
         self.description = description
         self.name = description.name
         self.slots = description.slots
@@ -25,13 +27,31 @@ class Domain:
         self.search = self._with_role("search")
         self.details = self._with_role("detail")
         self.informable = self._with_role("name", "search", "filter")
+        tasks = reversed(description.tasks.values())
+        self.fields = {name: field for task in tasks for name, field in task.fields.items()}
+        """Of all tasks, each as the first declares it."""
+        self.shared_fields = {
+            name
+            for name, field in self.fields.items()
+            if name in self.informable and field.type not in ("phone", "email")
+        }
+        """Those that are also slots of the search."""
         self.catalogue = Catalogue(self.slots, build_columns(self.slots, items))
         self.values = cache(self._list_values)
         self.is_yes_no = cache(self._check_yes_no)
         self._spellings = cache(self._index_spellings)
 
+    @property
+    def noun(self) -> str:
+        """What tells its items from those of other domains."""
+        noun = self.description.noun
+        return self.name.replace("_", " ") if noun in ("option", "item") else noun
+
     def find_slot(self, written: str) -> str | None:
         return written if written in self.slots else self._slot_spellings.get(loose(written))
+
+    def find_field(self, written: str) -> str | None:
+        return next((name for name in self.fields if loose(name) == loose(written)), None)
 
     def find_value(self, slot: str, written: str) -> str | None:
         """The domain's spelling of a value or synonym, or None if it knows neither."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -51,6 +51,17 @@ def load_domain(name_or_path: str | Path = DEFAULT_DOMAIN) -> Domain:
         domain = Domain(_parse_description(text, sample), chain(sample, items))
     domain.revision = revision.hexdigest()[:8]
     return domain
+
+
+def load_domains(given: str | Path | Domain | Sequence[str | Path | Domain]) -> list[Domain]:
+    """Several may be joined by commas, unless the whole is the name of a folder."""
+    if isinstance(given, str) and not Path(given).is_dir():
+        given = [name.strip() for name in given.split(",")]
+    each = [given] if isinstance(given, str | Path | Domain) else given
+    domains = [one if isinstance(one, Domain) else load_domain(one) for one in each]
+    if not 0 < len(domains) == len({domain.name for domain in domains}):
+        raise InputError("give one domain, or several with different names")
+    return domains
 
 
 def load_description(folder: Path) -> Description:

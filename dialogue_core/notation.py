@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from typing_extensions import TypedDict
 
-from dialogue_core.acts import MISSING, NAME, NUMBERED, THIS, WORDED, Act
+from dialogue_core.acts import ARGUMENTS, MISSING, NAME, THIS, Act
 from dialogue_core.errors import InputError
 
 Pair = tuple[str, str]
@@ -72,7 +72,7 @@ def to_json(acts: Iterable[Act]) -> list[JsonAct]:
         kind = act.kind
         pairs: list[Pair]
         if not act.slot:
-            pairs = [(NUMBERED.get(kind) or WORDED[kind], act.value)] if act.value else []
+            pairs = [(ARGUMENTS[kind], act.value)] if act.value else []
         elif not act.value:
             pairs = [("slot", act.slot)]
         elif kind == MISSING:

@@ -1,4 +1,4 @@
-"""All that askback remembers of a conversation. No part of it grows with the turns."""
+"""What a conversation remembers of its search in one domain."""
 
 from itertools import chain
 
@@ -225,35 +225,3 @@ def _refit(domain: Domain, facet: str, candidate: str) -> tuple[str, str] | None
         values = tuple(domain.find_value(slot, value) or value for value in condition.values)
         condition = Condition(condition.kind, slot, values)
     return facet_of(condition), candidate_of(condition)
-
-
-class TaskState(Struct, array_like=True, gc=False):
-    """What is to be done with an item once it is found."""
-
-    domain: str
-    task: str
-    fields: dict[str, str] = {}
-
-
-class ConversationState(Struct, array_like=True, gc=False):
-    """A search for each domain that the user has been in, and at most one task."""
-
-    domain: str = ""
-    """Where the conversation is."""
-    turn: int = 0
-    searches: dict[str, SearchState] = {}
-    task: TaskState | None = None
-
-    @property
-    def search(self) -> SearchState:
-        return self.searches[self.domain]
-
-    def enter(self, domain: Domain) -> SearchState:
-        """Move to a domain, and take up its search where it was left."""
-        self.domain = domain.name
-        search = self.searches.get(domain.name)
-        if search is None:
-            search = self.searches[domain.name] = SearchState(revision=domain.revision)
-        elif search.revision != domain.revision:
-            search.fit_to(domain)
-        return search

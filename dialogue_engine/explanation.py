@@ -4,14 +4,15 @@ from itertools import compress, islice
 
 from dialogue_core.acts import DONTCARE, Act
 from dialogue_core.catalogue import Catalogue
+from dialogue_core.conversation import ConversationState
 from dialogue_core.facets import condition_of, is_slot, is_value
 from dialogue_core.notation import to_json, to_short
 from dialogue_core.query import Condition
 from dialogue_core.state import SearchState
+from dialogue_engine.engine import Turn
 from dialogue_engine.reply import Belief, ExplainedReply, Goal, HeardGuess, Matching, Reply, Wish
 from dialogue_text.protocols import Speaker
 from policies.common.situation import Situation
-from policies.manager import Manager, SearchTurns
 
 _SHOWN_MATCHES = 8
 
@@ -27,9 +28,10 @@ def belief_of(state: SearchState) -> Belief:
     return belief
 
 
-def explain(
-    reply: Reply, manager: Manager, speaker: Speaker, turns: SearchTurns, position: int
-) -> ExplainedReply:
+def explain(reply: Reply, turn: Turn, conversation: ConversationState) -> ExplainedReply:
+    assert turn.desk.presenter
+    manager, speaker, position = turn.desk.manager, turn.desk.presenter.speaker, turn.position
+    turns = turn.searches or manager.review(conversation.search, turn.heard)
     situation, network_pass = turns.situations[position], turns.decisions.network_pass
     state, names = situation.state, manager.actions.names
     if network_pass:
@@ -40,14 +42,14 @@ def explain(
         allowed = list(compress(network_pass.actions, network_pass.masks[position]))
     else:
         features, allowed = [], names
-        scores = {name: float(name == state.action) for name in names}
-    heard = situation.evidence.heard.nbest
+        scores = {name: float(name == conversation.action) for name in names}
+    heard = turn.heard.nbest
     return ExplainedReply(
         **{field: getattr(reply, field) for field in Reply.__dataclass_fields__},
         belief=belief_of(state),
         heard=[HeardGuess(acts=to_json(guess.acts), score=guess.score) for guess in heard],
         features=features,
-        action=state.action,
+        action=conversation.action,
         action_scores=scores,
         allowed_actions=allowed,
         matches=_matching(manager.domain.catalogue, speaker, situation),

@@ -6,6 +6,17 @@ from typing_extensions import TypedDict
 
 from dialogue_core.catalogue import Item
 from dialogue_core.notation import JsonAct
+from dialogue_core.tasks.fields import FieldValue
+
+
+class Call(TypedDict):
+    """A task that the user has confirmed. Whoever does it must do so once for each `id`."""
+
+    id: str
+    domain: str
+    task: str
+    item: Item
+    fields: dict[str, FieldValue]
 
 
 @dataclass(slots=True)
@@ -30,6 +41,10 @@ class Reply:
     """The rows of a list, best first."""
     ignored: list[str] = field(default_factory=list)
     """The user's own words for each of this turn's wishes that was not applied."""
+    domain: str = ""
+    """Where the conversation is."""
+    call: Call | None = None
+    """It stays, with the same id, until a `result` answers it."""
 
 
 @dataclass(slots=True)

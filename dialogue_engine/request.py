@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated, NotRequired
 
-from pydantic import AliasChoices, AwareDatetime, ConfigDict, Field, with_config
+from pydantic import AliasChoices, AwareDatetime, ConfigDict, Field, StrictBool, with_config
 from typing_extensions import TypedDict
 
 from dialogue_core.acts import MAX_ACTS
@@ -12,6 +12,7 @@ from dialogue_engine.scores import MAX_PROBABILITY
 MAX_HYPOTHESES = 32
 MAX_TEXT_LENGTH = 1000
 MAX_WRITTEN_LENGTH = 4000
+_MOST_FACTS = 24
 
 _EARLIEST, _LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 
@@ -54,10 +55,26 @@ class AsrGuess(TypedDict):
     score: NotRequired[Annotated[float, Field(ge=-1e9, le=1e9, strict=True)] | None]
 
 
+_Fact = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)] | StrictBool
+
+
+@with_config(STRICT)
+class TaskResult(TypedDict):
+    """The outcome of a reply's `call`."""
+
+    id: _Name
+    ok: Annotated[bool, Field(strict=True)]
+    facts: NotRequired[Annotated[dict[_Name, _Fact], Field(max_length=_MOST_FACTS)] | None]
+    message: NotRequired[_Text | None]
+    field: NotRequired[_Name | None]
+    alternatives: NotRequired[Annotated[list[_Fact], Field(max_length=_MOST_FACTS)] | None]
+
+
 @with_config(STRICT)
 class UserInput(TypedDict, total=False):
-    """What the user said: `text`, or `nbest`, `asr` or both."""
+    """What the user said: `text`, or `nbest`, `asr` or both. Or else a task's `result`."""
 
+    result: TaskResult | None
     nbest: Annotated[list[SluGuess], Field(max_length=MAX_HYPOTHESES)] | None
     text: _Text | None
     asr: Annotated[list[AsrGuess], Field(max_length=MAX_HYPOTHESES)] | None
@@ -78,7 +95,10 @@ class UserInput(TypedDict, total=False):
 class SessionRequest(TypedDict, total=False):
     """Fixed by the first turn. They may be repeated, but not changed."""
 
-    domain: _Name | None
+    domain: Annotated[
+        Annotated[str, Field(min_length=1, max_length=MAX_TEXT_LENGTH)] | None,
+        Field(description="One, or several joined by commas."),
+    ]
     policy: _Name | None
 
 

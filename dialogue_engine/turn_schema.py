@@ -7,7 +7,6 @@ every property is required, `anyOf`, and short `enum`s.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from dialogue_core.act_reader import MAX_VALUE_LENGTH
 from dialogue_core.acts import (
     BARE_USER_KINDS,
     BOUNDS,
@@ -15,6 +14,7 @@ from dialogue_core.acts import (
     DONTCARE,
     GRADES,
     MAX_ACTS,
+    MAX_VALUE_LENGTH,
     NAME,
     ORDERS,
     THIS,

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Protocol
 
+from msgspec import Struct
+
 from dialogue_core.acts import Act, Acts, NBest
 from dialogue_core.query import Condition
 
@@ -26,8 +28,37 @@ class Parser(Protocol):
         """The slow part of understanding. It runs once, however often the turn is computed."""
 
 
+class Topic(Struct, frozen=True):
+    """A text, and what it says of the domains by their names."""
+
+    text: str
+    calls: dict[str, float]
+    """How clearly it asks for each, from 0 to 1."""
+    sole: str
+    """The one that it must be about, if there is no doubt."""
+    source: str
+    """One that it only refers to."""
+
+
+class Topics(Protocol):
+    def divide(self, text: str) -> list[Topic]:
+        """The whole text; then its two halves, if the second may turn to another domain."""
+
+
 class Speaker(Protocol):
-    def say(self, acts: Acts) -> str: ...
+    def say(self, acts: Acts) -> str:
+        """A search's acts."""
+
+    def say_errand(self, acts: Acts) -> str:
+        """Acts about a task, or about moving to this domain."""
+
+    def greet(self, nouns: Sequence[str]) -> str:
+        """For a conversation in several domains."""
+
+    def ask_which(self, nouns: Sequence[str]) -> str: ...
+
+    def field_option(self, field: str, value: str) -> str:
+        """As `option`, for a task's field."""
 
     def label(self, slot: str) -> str:
         """What replies call the slot."""

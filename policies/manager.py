@@ -1,5 +1,6 @@
 """A turn of the search for an item: from N-best lists to system acts."""
 
+import copy
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -50,6 +51,12 @@ class Stage:
             note_reply(actions.catalogue, situation, name, response)
             replies.append(response.acts)
         return replies
+
+    def review(self, state: SearchState, heard: Heard) -> SearchTurns:
+        """Where a search stands after a turn that it had no part in. The state is left alone."""
+        situation = self.actions.survey(copy.deepcopy(state), gather(state.system, Heard([])))
+        situation.evidence.heard = heard
+        return SearchTurns([state.system], [situation], Decisions([REFLEX]))
 
     def _open_turn(self, state: SearchState, heard: Heard) -> Evidence:
         evidence = gather(state.system, heard)

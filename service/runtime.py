@@ -20,6 +20,7 @@ from service.stores.outages import OutageGuard
 from service.telemetry.logs import AccessLog, log
 from service.telemetry.metrics import Metrics
 from service.telemetry.stderr import STDERR
+from service.turns.courier import Courier
 from service.turns.scheduler import Scheduler
 from service.turns.worker import Worker
 
@@ -28,6 +29,7 @@ _Result = TypeVar("_Result")
 
 _REFRESH_SECONDS = 0.5
 _SWEEP_SECONDS = 60
+_OUTBOX_SECONDS = 0.5
 # A turn gives up the GIL dozens of times, and beside a busy thread waits this long to get it back.
 _SWITCH_SECONDS = 0.0005
 
@@ -48,6 +50,7 @@ class Runtime:
             self.store, self.guard, self.domains, self.registry, self.metrics, settings.session_ttl
         )
         self.scheduler = Scheduler(self.worker)
+        self.courier = Courier(self.store, self.guard, self.domains, self.scheduler, self.metrics)
         self._background = ThreadPoolExecutor(max_workers=1, thread_name_prefix="background")
 
     async def in_background(self, work: Callable[[_Given], _Result], given: _Given) -> _Result:
@@ -63,6 +66,7 @@ class Runtime:
         chores = [
             asyncio.create_task(_every(_REFRESH_SECONDS, self.follow_files)),
             asyncio.create_task(_every(sweep_seconds, self.store.sweep)),
+            asyncio.create_task(_every(_OUTBOX_SECONDS, self.courier.retry_due)),
         ]
         yield
         for chore in chores:
@@ -71,6 +75,7 @@ class Runtime:
         await self.close()
 
     async def close(self) -> None:
+        await self.courier.close()
         with suppress(RefusalError):
             await self.guard(self.store.close())
         for part in (self.scheduler, self.registry, self.domains):

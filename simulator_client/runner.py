@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_core.acts import Acts, Heard
-from dialogue_core.state import ConversationState
+from dialogue_core.conversation import ConversationState
+from dialogue_engine.desk import Desk
 from dialogue_engine.engine import Engine
 from dialogue_engine.listener import Input
 from policies.common.decisions import GREEDY, REFLEX, Decisions, Exploration
@@ -33,7 +34,7 @@ class Partner(Protocol):
 
 class LocalPartner:
     def __init__(self, manager: Manager) -> None:
-        self._engine = Engine(manager)
+        self._engine = Engine(Desk(manager))
         self._conversations: list[ConversationState] = []
 
     def open(self, count: int) -> None:
@@ -44,8 +45,9 @@ class LocalPartner:
     ) -> tuple[list[Acts], Decisions]:
         conversations = [self._conversations[number] for number in dialogues]
         inputs = [Input(turn.nbest, None, turn.typed) for turn in heard]
-        turns = self._engine.take_turns(conversations, inputs, exploration).searches
-        return turns.acts, turns.decisions
+        searches = self._engine.take_turns(conversations, inputs, exploration)[0].searches
+        assert searches  # These users have no task, so all their turns are one batch.
+        return searches.acts, searches.decisions
 
 
 class Wave(Struct):

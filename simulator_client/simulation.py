@@ -29,19 +29,19 @@ class Simulation:
     def __init__(self, domain: Domain, environment: Environment) -> None:
         self.domain = domain
         self.environment = environment
-        self.noise = _make_noise(domain, environment)
+        self.noise = make_noise(domain, environment)
         self._goals = _make_goals(domain, environment)
         self._habits = environment.habit_ranges()
 
     def start(self, seed: int, number: int) -> "Episode":
         """Each dialogue has its own generator, so it does not depend on those played beside it."""
         random = Random(f"{seed}/{number}")
-        user: User | Shopper
+        return Episode(self, self.draw_user(random), random)
+
+    def draw_user(self, random: Random) -> User | Shopper:
         if isinstance(self._goals, ShoppingGoalMaker):
-            user = Shopper(self.domain, self._goals, *self._draw_temper(random), random)
-        else:
-            user = User(self.domain, self._goals.draw(random), *self._draw_temper(random), random)
-        return Episode(self, user, random)
+            return Shopper(self.domain, self._goals, *self._draw_temper(random), random)
+        return User(self.domain, self._goals.draw(random), *self._draw_temper(random), random)
 
     def _draw_temper(self, random: Random) -> tuple[Habits, int]:
         return draw_habits(self._habits, random), random.randint(*self.environment.patience)
@@ -106,7 +106,7 @@ def _make_goals(domain: Domain, environment: Environment) -> GoalMaker | Shoppin
     )
 
 
-def _make_noise(domain: Domain, environment: Environment) -> Noise:
+def make_noise(domain: Domain, environment: Environment) -> Noise:
     if environment.lists == "fitted":
         return FittedNoise(domain, fit_errors(Path(environment.calls), environment.split))
     confuser = (Confuser if environment.confusions == "random" else LevenshteinConfuser)(domain)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from dialogue_core.errors import InputError
 
 if TYPE_CHECKING:
     from dialogue_engine.reply import Reply
+
+_STANDING_IN = "[askback chat stands in for your backend, and says yes. Nothing real is done.]"
 
 
 def chat(
@@ -26,15 +29,20 @@ def chat(
     with connect(url) as client:
         if client:
             greeting = client.start(served_name(domain), policy)
-            return _converse(greeting, lambda text: client.turn(greeting.session, text=text))
+            tasks = [(d["name"], *task) for d in client.domains() for task in d["tasks"].items()]
+            with_url = {(name, task) for name, task, about in tasks if about["has_url"]}
+            return _converse(greeting, partial(client.turn, greeting.session), with_url)
 
     from askback.assistant import Assistant
 
-    conversation = Assistant(domain or DEFAULT_DOMAIN, policy, models).start()
-    return _converse(conversation.reply, lambda text: conversation.turn(text=text))
+    assistant = Assistant(domain or DEFAULT_DOMAIN, policy, models)
+    declared = [(d.name, *task) for d in assistant.domains for task in d.description.tasks.items()]
+    with_url = {(name, task) for name, task, about in declared if about.url}
+    conversation = assistant.start()
+    return _converse(conversation.reply, conversation.turn, with_url)
 
 
-def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
+def _converse(reply: "Reply", turn: Callable[..., "Reply"], with_url: set[tuple[str, str]]) -> None:
     from askback.client import ServiceError
 
     interactive = sys.stdin.isatty()
@@ -53,7 +61,10 @@ def _converse(reply: "Reply", answer: Callable[[str], "Reply"]) -> None:
         if interactive and not text.strip():
             continue
         try:
-            reply = answer(text)
+            reply = turn(text=text)
+            if (call := reply.call) and (call["domain"], call["task"]) not in with_url:
+                print(_STANDING_IN)
+                reply = turn(result={"id": call["id"], "ok": True, "facts": {"reference": "DEMO"}})
         except (InputError, ServiceError) as error:
             print(f"askback: {error}", file=sys.stderr)
         else:

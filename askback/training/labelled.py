@@ -32,7 +32,7 @@ def label_calls(
         for turn in call.turns:
             given = listener.read(_as_posted(turn, channel))
             system = given.system_acts or ()
-            heard = given.hear(SearchState(system=system))
+            heard = given.hear(system)
             goals = {
                 slot: domain.find_value(slot, value) or value for slot, value in turn.goals.items()
             }

@@ -18,6 +18,11 @@ _GUIDE = """\
 #   synonyms = { centre = ["downtown", "central"] }   what else users call a value
 #   ask      = "Which part of town?"                  the question that asks for it
 #   phrase   = "in the {value}"                       after the noun; or "{value}-star {noun}"
+#
+# To let users book, order or apply, add a task at the end:
+#   [tasks.book]
+#   label  = "book a table"
+#   fields = { day = { type = "date" }, people = { type = "number", min = 1, max = 12 } }
 
 """
 

@@ -32,6 +32,8 @@ class _English(Struct, forbid_unknown_fields=True):
     given_names: Words
     family_names: Words
     not_nouns: Words
+    collections: Words
+    coordinates: Words
     totals: Words
     missing: Words
     ticks: Words

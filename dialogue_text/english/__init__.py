@@ -38,6 +38,7 @@ class Topic(Struct, forbid_unknown_fields=True):
 class Meanings(Struct, forbid_unknown_fields=True):
     equivalents: list[Phrases]
     phrase_order: Phrases
+    errands: list[Phrases]
     topics: list[Topic]
 
 
@@ -90,3 +91,8 @@ _NO_TOPIC = Topic(Phrases())
 def topic_of(name: str) -> Topic:
     """The first topic that has a slot name, given as words."""
     return next((topic for topic in MEANINGS.topics if name in topic.names), _NO_TOPIC)
+
+
+def topic_words(noun: str) -> list[str]:
+    """The other ways to ask for a kind of thing."""
+    return [other for group in MEANINGS.errands if noun in group for other in group]

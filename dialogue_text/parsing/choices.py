@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dialogue_core.act_reader import MAX_VALUE_LENGTH
-from dialogue_core.acts import NAME, UNSERVED_KINDS, Act, Acts
+from dialogue_core.acts import MAX_VALUE_LENGTH, NAME, UNSERVED_KINDS, Act, Acts
 from dialogue_text.parsing.columns import TEXT_KINDS
 from dialogue_text.parsing.context import Context
+from dialogue_text.parsing.fields import few_days, role_in_form, task_acts
 from dialogue_text.parsing.labels import ROLES, UNMENTIONED
 from dialogue_text.parsing.lexicon import Lexicon
 from dialogue_text.parsing.links import Link, Span
@@ -82,7 +82,7 @@ class Chooser:
         choices: list[Choice] = []
         mentions = [self._choice(span) for span in self._scores.spans if not span.span.is_phrase]
         for mention in sorted(mentions, key=lambda choice: -choice.mass):
-            if rival := next((c for c in choices if c.span.overlaps(mention.span)), None):
+            if rival := next((c for c in choices if self._are_rivals(c, mention)), None):
                 rival.add(mention.outcomes)
             elif mention.mass > NEGLIGIBLE:
                 choices.append(mention)
@@ -102,12 +102,23 @@ class Chooser:
         choices = [c for c in choices if c.outcomes and not self._is_a_remnant(c, applied - {""})]
         return [choice for choice in map(self._settle, choices) if choice.outcomes]
 
+    def _are_rivals(self, first: Choice, second: Choice) -> bool:
+        """In "tonight at seven", one word is part of both the day and the time."""
+        if not first.span.overlaps(second.span):
+            return False
+        slots = [choice.best[0].slot for choice in (first, second) if choice.mass > 0.5]
+        return {self._lexicon.column[slot].kind for slot in slots if slot} != {"date", "time"}
+
     def _is_a_remnant(self, choice: Choice, slots: set[str]) -> bool:
-        """Whether it only names the column of another wish, as "for the price" may."""
+        """Whether it only names the items, or the column of another wish: "for the price"."""
         words = self._scores.words[choice.span.start : choice.span.end]
         named = {stem(word) for slot in slots for word in self._lexicon.column[slot].words}
         kind, content = choice.best[0].kind, set(map(stem, words)) - FUNCTION_WORDS
-        return content <= named if kind == "want" else not content and kind == "ask"
+        return (
+            content <= named | self._lexicon.item_words
+            if kind == "want"
+            else not content and kind == "ask"
+        )
 
     def _likely_links(self, span: ScoredSpan) -> Iterator[tuple[ScoredLink, int, float]]:
         """Each with the state of its slot, and its probability."""
@@ -152,21 +163,29 @@ class Chooser:
         self, span: ScoredSpan, scored: ScoredLink, role: str, is_question: bool
     ) -> Iterator[tuple[Acts, float]]:
         """No acts means that it cannot be served."""
-        link, domain = scored.link, self._domain
+        link, domain = scored.link, self._lexicon.home(scored.link.slot)
         if not link.slot:
             yield position_acts(role, span.words) if link.source == "position" else (), 1.0
             return
         column = self._lexicon.column[link.slot]
+        if column.kind == "task":
+            yield task_acts(column, role), 1.0
+            return
+        if column.is_field:
+            role, is_question = role_in_form(column, role), False
         if self._is_searching and column.kind == "yes/no" and role == "ask":
             yield answer(domain, link.slot, not column.is_absence), 1.0
             return
-        if role == "same":  # It still holds.
+        if role == "same":
+            yield (Act("reuse", link.slot),), 1.0
             return
         is_point = any(each.low == each.high for each in link.intervals)
         if role == "is" and is_point and link.slot in self._context.bounds:
             role = _ROLES_OF_BOUNDS[self._context.bounds[link.slot]]  # "Make it 900, then."
         for interval in link.intervals or (None,):
             acts = acts_of(domain, column, link, role, span, interval)
+            if column.is_field and role == "is":
+                acts = few_days(column, interval) or acts
             if is_question and not self._is_searching and link.slot != NAME:
                 acts = as_question(domain, acts)
             is_stray = link.source == "words" and not self._typed
@@ -196,6 +215,7 @@ class Chooser:
         return (
             act.kind in ("inform", "require", "allow")
             and self._lexicon.column[act.slot].kind in ("name", *TEXT_KINDS)
+            and not self._lexicon.column[act.slot].is_field
             and not self._domain.knows(act.slot, act.value)
         )
 

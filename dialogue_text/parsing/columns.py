@@ -49,6 +49,8 @@ class Column(Struct, dict=True):
     flexible: bool = False
     size: int = 1
     """How many values it has, if they are text."""
+    is_field: bool = False
+    """Whether it is a task's, whose dates count from whatever day it is."""
 
     @cached_property
     def names(self) -> list[list[str]]:
@@ -93,7 +95,7 @@ class Column(Struct, dict=True):
 
     def distance(self, low: float, high: float) -> float:
         """How far outside the column's range these lie: 0 within it, and 1 at about threefold."""
-        if high >= self.lowest and low <= self.highest:
+        if (high >= self.lowest and low <= self.highest) or (self.is_field and self.kind == "date"):
             return 0.0
         number, edge = (high, self.lowest) if high < self.lowest else (low, self.highest)
         if self.kind == "number" and not self.holds_years and number * edge > 0:

@@ -1,9 +1,12 @@
 """What a text is read against: the system's last turn."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dialogue_core.acts import BOUNDS, CLOSEST, LISTED, MISSING, PARTS, Act, Acts
 from dialogue_core.domain import Domain
+from dialogue_core.spelling import is_yes_no
+from dialogue_text.parsing.fields import column_of, field_of
 from dialogue_text.parsing.labels import ASKED, SAID
 
 _ABOUT_AN_ITEM = frozenset({"offer", LISTED, CLOSEST, MISSING})
@@ -26,14 +29,19 @@ class Context(Struct, frozen=True):
 
 
 def context_of(domain: Domain, system: Acts) -> Context:
+    is_a_form = bool(system) and system[0].kind == "task"
+    if is_a_form:
+        own = domain.fields.keys() - domain.shared_fields
+        system = tuple(replace(a, slot=column_of(a.slot)) if a.slot in own else a for a in system)
     kinds = {PARTS.get(act.kind, ("",))[0] or act.kind for act in system}
     questions = [act for act in system if act.kind in ("request", "select")]
     echoes = [act for act in system if PARTS.get(act.kind, ("",))[0] in _ABOUT_THE_GOAL]
     asked, offered = questions[-1].slot if questions else "", not kinds.isdisjoint(_ABOUT_AN_ITEM)
-    if not kinds.isdisjoint(("expl-conf", "confirm-domain")):
+    is_proposal = is_a_form and [act.kind for act in questions] == ["select"]
+    if is_proposal or not kinds.isdisjoint(("expl-conf", "confirm-domain", "reqchange")):
         prompt = "check"
     elif asked:
-        prompt = "yes/no" if domain.is_yes_no(asked) else "asked"
+        prompt = "yes/no" if _is_yes_no(domain, asked) else "asked"
     elif "reqmore" in kinds:
         prompt = "more"
     elif CLOSEST in kinds or ("matches" in kinds and not offered):
@@ -47,5 +55,11 @@ def context_of(domain: Domain, system: Acts) -> Context:
         bounds,
         asked,
         tuple(Act("inform", act.slot, act.value) for act in questions if act.kind == "select"),
-        bool(system) and not offered and kinds.isdisjoint(("reqmore", "repeat", "bye")),
+        bool(system) and not offered and kinds.isdisjoint(("reqmore", "repeat", "bye", "task")),
     )
+
+
+def _is_yes_no(domain: Domain, column: str) -> bool:
+    if column in domain.slots:
+        return domain.is_yes_no(column)
+    return field_of(column) in domain.fields and is_yes_no(domain.fields[field_of(column)].values)

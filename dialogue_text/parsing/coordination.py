@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from dialogue_core.act_reader import MAX_VALUE_LENGTH
-from dialogue_core.acts import DONTCARE, NAME, Act
+from dialogue_core.acts import DONTCARE, MAX_VALUE_LENGTH, NAME, Act
 from dialogue_text.parsing.choices import Choice, Outcomes
 from dialogue_text.parsing.lexicon import Lexicon
 

@@ -11,7 +11,9 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from dialogue_core.domain import Domain
+from dialogue_text.english import topic_words
 from dialogue_text.parsing.columns import TEXT_KINDS, TRAITS, Column, slot_column
+from dialogue_text.parsing.fields import field_columns, own_fields, task_columns
 from dialogue_text.parsing.links import NOTHING, POSITION, UNSERVED, Link, Span
 from dialogue_text.parsing.mentions.entries import values_of
 from dialogue_text.parsing.mentions.scalars import scalar_links
@@ -28,17 +30,29 @@ _ALWAYS_COMPARED = 400
 _LEADING_NUMBER = re.compile(r"[\d.,]+")
 
 
+def names_of(domain: Domain) -> list[str]:
+    return [domain.noun, domain.name.replace("_", " "), *domain.description.aliases]
+
+
 class Lexicon:
     def __init__(
-        self, domain: Domain, vocabulary: Vocabulary, others: Sequence[Column] = ()
+        self, domain: Domain, vocabulary: Vocabulary, tasks: Sequence[Column] = ()
     ) -> None:
-        """`others` can be linked to beside the slots."""
+        """`tasks` can be linked to beside the domain's own."""
         self.domain, self.vocabulary = domain, vocabulary
         slots = [slot_column(domain, slot) for slot in domain.slots]
-        self.columns = [*slots, *others]
+        self._fields = own_fields(domain)
+        fields = field_columns(self._fields) if self._fields else []
+        self.columns = [*slots, *fields, *task_columns(domain), *tasks]
         self.column = {column.slot: column for column in self.columns}
         self.noun = stems(domain.description.noun)
+        texts = (text for name in names_of(domain) for text in (name, *topic_words(name.lower())))
+        self.item_words = {found for text in texts for found in stems(text)}
+        """The stems of all that its items may be called."""
         self._values = ValueFinder(domain, slots)
+        self._finders = [self._values]
+        if self._fields and any(column.kind in TEXT_KINDS for column in fields):
+            self._finders.append(ValueFinder(self._fields, fields))
         self._phrase_links = [
             NOTHING,
             UNSERVED,
@@ -74,12 +88,15 @@ class Lexicon:
         self._spellings = SoundIndex(self._stems, min(len(self._stems), _ALWAYS_COMPARED))
         self.correct = lru_cache(maxsize=4096)(self._correct)
 
+    def home(self, slot: str) -> Domain:
+        """The table that has the column."""
+        return self._fields if self._fields and slot not in self.domain.slots else self.domain
+
     def mentions(self, words: Sequence[Word], typed: bool, today: date) -> list[Span]:
         corrected = [self.correct(word.text) for word in words]
         links: dict[tuple[int, int], list[Link]] = defaultdict(lambda: [NOTHING])
-        for start, end, link in chain(
-            self._values.find(words, corrected, typed), scalar_links(words, self.columns, today)
-        ):
+        values = (finder.find(words, corrected, typed) for finder in self._finders)
+        for start, end, link in chain(*values, scalar_links(words, self.columns, today)):
             if link not in links[start, end]:
                 links[start, end].append(link)
         return [Span(start, end, links[start, end]) for start, end in sorted(links)]
@@ -104,7 +121,7 @@ class Lexicon:
 
     def quick_reply(self, slot: str, text: str) -> str:
         """The value on a button, however odd: "A-", "none", or a number with its slot's words."""
-        values, about = self.domain.catalogue.postings(slot), self.domain.slots[slot]
+        values, about = self.home(slot).catalogue.postings(slot), self.home(slot).slots[slot]
         if text in values:
             return text
         number = _LEADING_NUMBER.match(text)
@@ -116,7 +133,7 @@ class Lexicon:
     def _list_meanings(self) -> Iterator[tuple[str, str]]:
         for column in self.columns:
             if column.kind in TEXT_KINDS:
-                values = values_of(self.domain, column)
+                values = values_of(self.home(column.slot), column)
                 if len(values) <= _MOST_MEANINGS:
                     yield from ((column.slot, value) for value in values)
 

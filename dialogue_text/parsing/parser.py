@@ -10,11 +10,20 @@ from threading import Lock
 from cachetools import LRUCache
 from msgspec import Struct
 
-from dialogue_core.acts import UNSERVED_KINDS, Act, Acts, Hypothesis, NBest, ranked
+from dialogue_core.acts import NAME, UNSERVED_KINDS, Act, Acts, Hypothesis, NBest, ranked
 from dialogue_core.domain import Domain
 from dialogue_text.parsing.choices import Choice, Chooser
 from dialogue_text.parsing.context import Context, context_of
 from dialogue_text.parsing.coordination import ALTERNATIVES, coordinate
+from dialogue_text.parsing.dictation import (
+    Readings,
+    as_answer,
+    as_written,
+    contact_acts,
+    is_dictated,
+    take_out_contacts,
+)
+from dialogue_text.parsing.fields import as_declared, field_of
 from dialogue_text.parsing.inputs import Sentence
 from dialogue_text.parsing.lexicon import Lexicon
 from dialogue_text.parsing.model import WEIGHTS, Scores, load_model
@@ -42,12 +51,13 @@ class TextParser:
     def analyse(self, alternatives: Alternatives, typed: bool, today: date) -> "_Analysis":
         shares, scores = _likeliest_texts(alternatives), dict[str, list[Scores]]()
         unread: list[tuple[str, Sentence]] = []
+        contacts = {text: take_out_contacts(self._lexicon.domain, text) for text in shares}
         for text in shares:
             with self._lock:
                 known = self._remembered.get((text, typed, today))
             scores[text] = known or []
             if known is None and len(unread) < _MOST_PARTS:
-                parts = self._parts(split(text))
+                parts = self._parts(split(contacts[text][0]))
                 unread += [(text, Sentence(self._lexicon, text, p, typed, today)) for p in parts]
         if unread:
             scored = self._model.score([sentence for _, sentence in unread])
@@ -56,8 +66,10 @@ class TextParser:
             with self._lock:
                 short = (text for text, _ in unread if len(text) <= _LONGEST_REMEMBERED)
                 self._remembered.update({(text, typed, today): scores[text] for text in short})
-        texts = [_Text(text, share, scores[text]) for text, share in shares.items()]
-        return _Analysis(self._lexicon, texts, typed, self._context_of, {})
+        texts = [
+            _Text(text, share, scores[text], contacts[text][1]) for text, share in shares.items()
+        ]
+        return _Analysis(self._lexicon, texts, typed, today, self._context_of, {})
 
     def parse(self, alternatives: Alternatives, system: Acts = ()) -> NBest:
         """Both steps at once, taking a lone alternative as typed."""
@@ -91,12 +103,14 @@ class _Text(Struct, frozen=True):
     text: str
     probability: float
     parts: list[Scores]
+    contacts: list[tuple[str, str]]
 
 
 class _Analysis(Struct, frozen=True):
     lexicon: Lexicon
     texts: list[_Text]
     typed: bool
+    today: date
     context_of: Callable[[Acts], Context]
     quotes: dict[Act, str]
 
@@ -105,15 +119,30 @@ class _Analysis(Struct, frozen=True):
         hypotheses = [
             Hypothesis(acts, text.probability * p)
             for text in self.texts
-            for acts, p in self._readings(text, context)
+            for acts, p in self._with_fields(text, context)
         ]
         return ranked(_agreeing_on_unserved(hypotheses))[:MAX_READINGS]
 
     def quote(self, act: Act) -> str:
         return self.quotes.get(act) or self.texts[0].text.strip()
 
-    def _readings(self, text: _Text, context: Context) -> list[tuple[Acts, float]]:
-        domain, slot = self.lexicon.domain, context.asked
+    def _with_fields(self, text: _Text, context: Context) -> Readings:
+        domain, readings = self.lexicon.domain, self._readings(text, context)
+        if not domain.fields:
+            return readings
+        readings = [
+            (as_written(domain, as_declared(a), text.text, self.today), p) for a, p in readings
+        ]
+        asked = field_of(context.asked)
+        if contacts := tuple(contact_acts(domain, text.contacts, asked)):
+            unread = max(0.0, 1 - sum(p for _, p in readings))
+            return [(acts + contacts, p) for acts, p in (*readings, ((), unread))]
+        is_open = asked != context.asked and is_dictated(domain, asked)
+        return as_answer(domain, asked, text.text, readings) if is_open else readings
+
+    def _readings(self, text: _Text, context: Context) -> Readings:
+        slot = context.asked if context.asked in self.lexicon.column else NAME  # After an edit.
+        domain = self.lexicon.home(slot)
         if context.prompt == "asked" and (value := self.lexicon.quick_reply(slot, text.text)):
             return [((Act("inform", slot, value),), 1.0)]
         choices: list[Choice] = []
@@ -122,8 +151,9 @@ class _Analysis(Struct, frozen=True):
             choices += coordinate(self.lexicon, part.words, found)
         for choice in choices:
             for acts in choice.outcomes:
-                self.quotes.setdefault(acts[0], choice.words)
-        others = (each for part in text.parts for each in sentence_acts(part.acts, context))
+                self.quotes.setdefault(as_declared(acts)[0], choice.words)
+        has_tasks = bool(self.lexicon.domain.description.tasks)
+        others = (each for p in text.parts for each in sentence_acts(p.acts, context, has_tasks))
         has_or = any(not ALTERNATIVES.isdisjoint(part.words) for part in text.parts)
         return likeliest(domain, [*(c.outcomes for c in choices), *others], context, has_or)
 

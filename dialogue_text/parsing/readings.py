@@ -18,17 +18,17 @@ _TWO_VALUES = 0.15
 _SURE_OF_SENTENCE_ACT = 0.75
 """No question can check "thanks" or "anything else?", so their doubt would only thin the rest."""
 _INDIFFERENCE = Act("inform", THIS, DONTCARE)
-_SENTENCE_ACTS = {name: Act(name) for name in SENTENCE_ACTS} | {
-    "dontcare": _INDIFFERENCE,
-    "cancel": Act("negate"),
-}
+_SENTENCE_ACTS = {name: Act(name) for name in SENTENCE_ACTS} | {"dontcare": _INDIFFERENCE}
 _KIND_ORDER = {kind: order for order, kind in enumerate(USER_KINDS)}
 
 
-def sentence_acts(probabilities: list[list[float]], context: Context) -> Iterator[Outcomes]:
+def sentence_acts(
+    probabilities: list[list[float]], context: Context, has_tasks: bool
+) -> Iterator[Outcomes]:
     for name, p in zip(SENTENCE_ACTS, probabilities[PROMPTS.index(context.prompt)], strict=True):
         if p > 1 - _SURE_OF_SENTENCE_ACT:
-            yield {(_SENTENCE_ACTS[name],): 1.0 if p > _SURE_OF_SENTENCE_ACT else p}
+            act = _SENTENCE_ACTS["negate" if name == "cancel" and not has_tasks else name]
+            yield {(act,): 1.0 if p > _SURE_OF_SENTENCE_ACT else p}
 
 
 def likeliest(
@@ -71,6 +71,7 @@ def _tidy(domain: Domain, acts: Sequence[Act], context: Context) -> Acts:
     answered = any(act.slot == context.asked for act in acts) or _INDIFFERENCE in acts
     implied = [Act("list")] * any(act.kind == "list" and act.value for act in acts)
     implied += [Act("reqmore")] * any(act.slot == NAME for act in acts)
+    implied += [act for act in acts if act.kind == "start"] * (Act("cancel") in acts)
     wanted = {act.slot for act in acts if act.kind == "inform" and act.value != DONTCARE}
     tidied: list[Act] = []
     for act in acts:

@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 
-from dialogue_core.act_reader import MAX_VALUE_LENGTH
 from dialogue_core.acts import (
     BOUNDS,
     COMPARATIVES,
     DONTCARE,
     GRADES,
+    MAX_VALUE_LENGTH,
     ORDERS,
     WORD_KINDS,
     Act,

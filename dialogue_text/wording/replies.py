@@ -1,7 +1,7 @@
 """Put a turn's acts into sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from dialogue_core.acts import (
@@ -22,7 +22,7 @@ from dialogue_core.acts import (
 from dialogue_core.domain import Domain
 from dialogue_core.query import Condition, conditions_in
 from dialogue_text.english.grammar import indefinite, listed, stopped
-from dialogue_text.wording import conditions
+from dialogue_text.wording import conditions, errands
 from dialogue_text.wording.descriptions import Describer, Values
 
 _OPENINGS = {"affirm": "Yes.", "negate": "No.", "canthear": "Sorry, I can't hear you."}
@@ -54,9 +54,22 @@ class Wording:
             f"Hello! I can help you find {indefinite(self._noun)}. What are you looking for?"
         )
         self._say = lru_cache(maxsize=4096)(self._compose)
+        self._errands = errands.ErrandWording(domain)
 
     def say(self, acts: Acts) -> str:
         return self._say(acts)
+
+    def say_errand(self, acts: Acts) -> str:
+        return self._errands.say(acts) if acts else ""
+
+    def greet(self, nouns: Sequence[str]) -> str:
+        return errands.greet(nouns)
+
+    def ask_which(self, nouns: Sequence[str]) -> str:
+        return errands.ask_which(nouns)
+
+    def field_option(self, field: str, value: str) -> str:
+        return self._errands.option(field, value)
 
     def label(self, slot: str) -> str:
         return self._slots[slot].label

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from dialogue_core.acts import ANYTHING_ELSE, GOODBYE, PARTS, UNSERVED_KINDS, Act, Acts, about
+from dialogue_core.acts import ANYTHING_ELSE, GOODBYE, UNSERVED_KINDS, Act, Acts, about
 from dialogue_core.catalogue import Catalogue
 from dialogue_core.query import acts_about
 from policies.common.action_set import Response
@@ -41,7 +41,7 @@ def ignoring(wishes: Acts) -> Acts:
 def ignored_in(acts: Acts) -> Acts:
     """The user's acts that a reply says it has passed over."""
     return tuple(
-        Act(PARTS[act.kind][1], act.slot, act.value)
+        Act(act.kind.partition(".")[2] or "inform", act.slot, act.value)
         for act in acts
         if act.kind.startswith("ignore")
     )

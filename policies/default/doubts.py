@@ -7,8 +7,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from dialogue_core.act_reader import MAX_VALUE_LENGTH
-from dialogue_core.acts import DONTCARE, NAME, THIS, Act, Acts
+from dialogue_core.acts import DONTCARE, MAX_VALUE_LENGTH, NAME, THIS, Act, Acts
 from dialogue_core.domain import Domain
 from dialogue_core.facets import condition_of
 from dialogue_core.query import acts_about

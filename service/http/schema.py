@@ -6,7 +6,7 @@ from typing import Annotated, Any, Required
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
-from dialogue_core.description import Role, SlotType
+from dialogue_core.description import FieldType, Role, SlotType
 from dialogue_engine.reply import Belief, ExplainedReply, Reply
 from dialogue_engine.request import STRICT, TurnRequest
 from service.http.problems import Problem
@@ -75,6 +75,14 @@ class SlotView:
 
 
 @dataclass
+class TaskView:
+    label: str
+    fields: dict[str, FieldType]
+    has_url: bool
+    """Whether askback makes the call itself. Otherwise the frontend's server must."""
+
+
+@dataclass
 class DomainView:
     name: str
     noun: str
@@ -82,6 +90,7 @@ class DomainView:
     revision: str
     items: int
     slots: dict[str, SlotView]
+    tasks: dict[str, TaskView]
 
 
 @dataclass

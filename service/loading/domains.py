@@ -5,10 +5,13 @@ import gc
 import weakref
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
-from dialogue_engine.language import in_english
+from dialogue_engine.language import in_english, switchboard
+from dialogue_engine.listener import Reads
+from dialogue_engine.switchboard import domain_names
 from service.loading.sources import DomainSource, Signature
 from service.telemetry.logs import log
 from service.telemetry.metrics import Metrics
@@ -32,6 +35,7 @@ class Domains:
     def __init__(self, sources: Sequence[DomainSource], metrics: Metrics) -> None:
         self.served: dict[str, ServedDomain] = {}
         self._metrics = metrics
+        self._listeners = lru_cache(maxsize=64)(_listener_of)
         self._watches: dict[str, _Watch] = {}
         self._retired: list[weakref.ref[ServedDomain]] = []
         self._has_garbage = False
@@ -51,6 +55,23 @@ class Domains:
             raise InputError(unknown("domain", name, self.served))
         return self.served[name]
 
+    def several(self, names: str) -> tuple[ServedDomain, ...]:
+        """Those that a request's `domain` names."""
+        served = self.served.get(names)
+        return (served,) if served else tuple(map(self.get, domain_names(names)))
+
+    def listener_of(self, served: tuple[ServedDomain, ...]) -> Reads:
+        """The same one each time, for as long as the domains are not reloaded."""
+        return self._listeners(served) if served[1:] else served[0].listener
+
+    def url_of(self, domain: str, task: str) -> str:
+        tasks = self.served[domain].domain.description.tasks if domain in self.served else {}
+        return tasks[task].url if task in tasks else ""
+
+    def has_urls(self) -> bool:
+        descriptions = (served.domain.description for served in self.served.values())
+        return any(task.url for each in descriptions for task in each.tasks.values())
+
     async def refresh(self, prepare: Callable[[Domain], Awaitable[None]]) -> None:
         """Reload what has changed and then stood still, and `prepare` for it before serving it."""
         self._free_retired()
@@ -69,6 +90,7 @@ class Domains:
             await prepare(fresh.domain)
             self._retired.append(weakref.ref(self.served[name]))
             self.served[name] = fresh
+            self._listeners.cache_clear()
             log.info("a domain is reloaded", extra={"fields": {"domain": name}})
 
     def close(self) -> None:
@@ -93,6 +115,10 @@ class Domains:
     def _reject(self, name: str, error: Exception) -> None:
         self._metrics.rejections.inc()
         log.error("a domain is rejected", extra={"fields": {"domain": name, "cause": str(error)}})
+
+
+def _listener_of(served: tuple[ServedDomain, ...]) -> Reads:
+    return switchboard([each.domain for each in served], [each.listener for each in served])
 
 
 def _reload(source: DomainSource, name: str) -> ServedDomain:

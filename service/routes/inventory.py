@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Request, Response
+from msgspec.structs import replace
 
 from dialogue_core.domain import Domain
 from dialogue_core.errors import InputError, unknown
@@ -14,7 +15,7 @@ from dialogue_engine.turn_schema import turn_schema
 from policies.common.options import popular_values
 from policies.registry import RULES
 from service.http.problems import RefusalError
-from service.http.schema import DomainExport, DomainView, ModelView, SlotView
+from service.http.schema import DomainExport, DomainView, ModelView, SlotView, TaskView
 from service.loading.domains import ServedDomain
 from service.routes.lean import json_response, may_fail, runtime_of
 from service.runtime import Runtime
@@ -70,14 +71,25 @@ def _describe(served: ServedDomain) -> DomainView:
         )
         for name, slot in domain.slots.items()
     }
-    return DomainView(domain.name, about.noun, about.about, domain.revision, catalogue.size, slots)
+    tasks = {
+        name: TaskView(
+            task.label or name, {k: f.type for k, f in task.fields.items()}, bool(task.url)
+        )
+        for name, task in about.tasks.items()
+    }
+    size = catalogue.size
+    return DomainView(domain.name, about.noun, about.about, domain.revision, size, slots, tasks)
 
 
 def _export(domain: Domain) -> Response:
     # Item by item: one call to encode them all would keep the GIL for as long.
     encode, rows = msgspec.json.Encoder().encode, range(domain.catalogue.size)
     items = b"[%b]" % b",".join([encode(domain.catalogue.item(row)) for row in rows])
-    return json_response({"description": domain.description, "items": msgspec.Raw(items)})
+    # A task's URL may hold a secret, and a copy of the domain must not call it.
+    tasks = {name: replace(task, url="") for name, task in domain.description.tasks.items()}
+    return json_response(
+        {"description": replace(domain.description, tasks=tasks), "items": msgspec.Raw(items)}
+    )
 
 
 async def _inspect(runtime: Runtime, name: str) -> ModelView:

@@ -1,5 +1,6 @@
 """Taking turns, one at a time or in batches."""
 
+import asyncio
 from collections.abc import Iterator
 from typing import Any
 
@@ -53,6 +54,7 @@ _NBEST = [
 _EXAMPLES = {
     "SLU hypotheses": {"nbest": _NBEST},
     "Typed text": {"text": "somewhere cheap in the centre"},
+    "A task's result": {"result": {"id": "call_1", "ok": True, "facts": {"reference": "B17"}}},
     "A recogniser's hypotheses": {"asr": [{"text": "thai food", "score": 0.8}]},
 }
 _BATCH = {"turns": [{"session": "a", "nbest": _NBEST}, {"session": "b", "text": "hello"}]}
@@ -85,6 +87,8 @@ async def take_turn(request: Request) -> Response:
     turn = _turns.from_json(body)
     job = new_job(session_id(request), turn, len(body), key, flag(request, "explain"))
     result = await runtime_of(request).scheduler.take(job)
+    if job.outgoing:
+        result = await runtime_of(request).courier.see_through(job)
     return result.response() if isinstance(result, RefusalError) else json_response(result)
 
 
@@ -122,15 +126,23 @@ async def _take_all(
     """Turns are checked, and results encoded, a portion at a time: all at once would take long."""
     scheduler = runtime_of(request).scheduler
     jobs = _jobs(turns, flag(request, "explain"), exploration)
-    results, decisions = [], []
+    results, decisions, calling = list[Raw](), list[Decision | None](), dict[int, Job]()
     with scheduler.room_for(len(turns)):
         async for portion in scheduler.take_all(jobs):
             for turn in portion:
-                result = turn.done.result() if isinstance(turn, Job) else turn
-                shown = Failure(result.problem) if isinstance(result, RefusalError) else result
-                results.append(Raw(msgspec.json.encode(shown)))
+                if isinstance(turn, Job) and turn.outgoing:
+                    calling[len(results)] = turn
+                results.append(_encoded(turn.done.result() if isinstance(turn, Job) else turn))
                 decisions.append(turn.decision if isinstance(turn, Job) else None)
+    outcomes = await asyncio.gather(*map(runtime_of(request).courier.see_through, calling.values()))
+    for position, outcome in zip(calling, outcomes, strict=True):
+        results[position] = _encoded(outcome)
     return results, decisions
+
+
+def _encoded(result: Reply | RefusalError) -> Raw:
+    shown = Failure(result.problem) if isinstance(result, RefusalError) else result
+    return Raw(msgspec.json.encode(shown))
 
 
 def _jobs(

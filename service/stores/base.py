@@ -44,6 +44,15 @@ class Store(Protocol):
 
     async def delete(self, session: str) -> bool: ...
 
+    async def schedule(self, entries: Sequence[str], due: float) -> None:
+        """Put entries in the outbox, or move them, to be claimed from that Unix time."""
+
+    async def claim(self, now: float, until: float, most: int) -> list[str]:
+        """Entries that are due. Nobody else gets them before `until`."""
+
+    async def dismiss(self, entry: str) -> None:
+        """Take an entry out of the outbox."""
+
     async def check(self) -> None:
         """Raise unless any session could be read and committed now. One check runs at a time."""
 

@@ -36,6 +36,13 @@ if ARGV[3] == '0' then redis.call('SET', KEYS[1], ARGV[2])
 else redis.call('SET', KEYS[1], ARGV[2], 'EX', ARGV[3]) end
 return 1""".encode()
 
+_OUTBOX = b"askback:outbox"
+# Its arguments are the time, the end of the lease, and the most entries to take.
+_CLAIM = b"""\
+local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
+for _, entry in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], entry) end
+return due"""
+
 
 class RedisStore:
     failures: tuple[type[Exception], ...] = (RedisError, RedisClusterException, OSError)
@@ -83,8 +90,18 @@ class RedisStore:
         return [answer == 1 for answer in answers]
 
     async def delete(self, session: str) -> bool:
-        (answer,) = await self._send([(b"DEL", _key(session))])
-        return bool(_checked(answer))
+        return bool(await self._run(b"DEL", _key(session)))
+
+    async def schedule(self, entries: Sequence[str], due: float) -> None:
+        pairs = (part for entry in entries for part in (b"%f" % due, entry.encode()))
+        await self._run(b"ZADD", _OUTBOX, *pairs)
+
+    async def claim(self, now: float, until: float, most: int) -> list[str]:
+        arguments = b"%f" % now, b"%f" % until, b"%d" % most
+        return [e.decode() for e in await self._run(b"EVAL", _CLAIM, b"1", _OUTBOX, *arguments)]
+
+    async def dismiss(self, entry: str) -> None:
+        await self._run(b"ZREM", _OUTBOX, entry.encode())
 
     async def check(self) -> None:
         if self._cluster is None:
@@ -100,6 +117,10 @@ class RedisStore:
         await self._server.aclose()
         if self._cluster is not None:
             await self._cluster.aclose()
+
+    async def _run(self, *command: bytes) -> Any:
+        (answer,) = await self._send([command])
+        return _checked(answer)
 
     async def _get(self, keys: list[bytes]) -> list[bytes | None]:
         if self._reads_across_slots and self._cluster is None:

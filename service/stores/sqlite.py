@@ -12,7 +12,16 @@ from dialogue_core.formats import Format
 from service.stores.base import STAMP_BYTES, Write, trial_session, try_turns
 from service.stores.sqlite_file import SqliteFile
 
-FORMAT = Format[sqlite3.Connection]()
+
+def _add_outbox(database: sqlite3.Connection) -> sqlite3.Connection:
+    database.execute(
+        "CREATE TABLE IF NOT EXISTS outbox (entry TEXT PRIMARY KEY, due REAL NOT NULL)"
+    )
+    database.execute("CREATE INDEX IF NOT EXISTS outbox_by_due ON outbox (due)")
+    return database
+
+
+FORMAT = Format[sqlite3.Connection](_add_outbox)
 """Its number is the file's `user_version`. An upgrade alters the tables, inside a transaction."""
 
 # Format 1. A new file starts from these, and goes through the upgrades as an old one does.
@@ -35,6 +44,8 @@ WHERE id = ? AND substr(value, 1, {STAMP_BYTES}) = ?"""
 _DELETE = "DELETE FROM sessions WHERE id = ? AND expires > ?"
 _SWEEP = f"""DELETE FROM sessions
 WHERE rowid IN (SELECT rowid FROM sessions WHERE expires <= ? LIMIT {_SWEEP_ROWS})"""
+_SCHEDULE = "INSERT OR REPLACE INTO outbox VALUES (?, ?)"
+_DUE = "SELECT entry FROM outbox WHERE due <= ? ORDER BY due LIMIT ?"
 
 
 class SqliteStore:
@@ -58,6 +69,21 @@ class SqliteStore:
 
     async def delete(self, session: str) -> bool:
         return bool(await self._change(_DELETE, session, time.time()))
+
+    async def schedule(self, entries: Sequence[str], due: float) -> None:
+        rows = [(entry, due) for entry in entries]
+        await self._file.change(lambda database: database.executemany(_SCHEDULE, rows).rowcount)
+
+    async def claim(self, now: float, until: float, most: int) -> list[str]:
+        def lease(database: sqlite3.Connection) -> list[str]:
+            entries = [entry for (entry,) in database.execute(_DUE, (now, most))]
+            database.executemany(_SCHEDULE, [(entry, until) for entry in entries])
+            return entries
+
+        return await self._file.change(lease) if await self._file.select(_DUE, (now, 1)) else []
+
+    async def dismiss(self, entry: str) -> None:
+        await self._change("DELETE FROM outbox WHERE entry = ?", entry)
 
     async def check(self) -> None:
         await try_turns(self, [self._trial])

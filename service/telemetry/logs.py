@@ -43,6 +43,7 @@ LOG_CONFIG: dict[str, Any] = {
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "service.telemetry.logs.JsonFormatter"}},
     "handlers": {"stderr": {"()": "service.telemetry.logs.StderrHandler", "formatter": "json"}},
+    "loggers": {"httpx": {"level": "WARNING"}},  # A task's URL may hold a secret.
     "root": {"handlers": ["stderr"], "level": "INFO"},
 }
 

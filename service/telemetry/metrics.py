@@ -25,6 +25,10 @@ class Metrics:
         self.conflicts = Counter(
             "askback_conflicts", "Turns redone because another came first", registry=registry
         )
+        self.calls = Counter(
+            "askback_calls", "Calls posted to a task's URL", ["domain", "task", "outcome"],
+            registry=registry,
+        )  # fmt: skip
         self.store_errors = Counter("askback_store_errors", "Failed store calls", registry=registry)
         self.rejections = Counter(
             "askback_rejected_files", "Models and domains that failed to load", registry=registry

@@ -26,4 +26,4 @@ def upgrade(session: list[Any]) -> list[Any]:
         *(answered, told, asked, constraints | firm, list(firm), queried, item_is_current),
         *(list_size, list_is_due, list_is_current, ended, *progress),
     ]
-    return [asked_for, policy, digest, [domain, turn, {domain: search}, None], display, *retries]
+    return [asked_for, policy, digest, [domain, turn, {domain: search}], display, *retries]

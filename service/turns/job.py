@@ -4,14 +4,14 @@ import asyncio
 
 from msgspec import Struct
 
-from dialogue_engine.listener import Input, Listener
-from dialogue_engine.reply import Reply
+from dialogue_core.tasks.state import Result
+from dialogue_engine.listener import Input, Reads
+from dialogue_engine.reply import Call, Reply
 from dialogue_engine.request import TurnRequest
 from policies.common.decisions import Exploration
 from policies.learning.wire import Decision
 from service.http.problems import RefusalError
-from service.loading.domains import ServedDomain
-from service.loading.policies import Agent
+from service.turns.casting import Cast, Wanted
 from service.turns.session import fingerprint
 
 # Work is reckoned in bytes of a request. A turn, and a text to parse, cost this much beside theirs.
@@ -21,9 +21,25 @@ _TEXT_WORK = 200
 LIGHT_WORK = 4096
 """A live user's turn stays under this, with ten hypotheses each from a recogniser and an SLU."""
 
-Wanted = tuple[str, str, str]
-"""A domain, a policy, and the digest that the session is pinned to, if any."""
-Cast = tuple[ServedDomain, Agent]
+LEASE_SECONDS = 12
+"""How long a worker has to itself to make a call, before any other may take it up."""
+RETRY_SECONDS = 24 * 3600
+"""How long a call is tried for."""
+
+
+class Outgoing(Struct, frozen=True):
+    """A call that the service itself has to make."""
+
+    session_id: str
+    call: Call
+    posted: float
+    result: Result | None = None
+    """If it has come already, and the user has not been told."""
+
+    @property
+    def entry(self) -> str:
+        """Its name in the outbox."""
+        return f"{self.call['id']} {self.session_id}"
 
 
 class Job(Struct):
@@ -43,10 +59,16 @@ class Job(Struct):
     attempts: int = 0
     loaded: tuple[Wanted, Cast] | None = None
     """What it left a batch to wait for."""
-    read_by: Listener | None = None
+    read_by: Reads | None = None
+    outgoing: Outgoing | None = None
+    """The call that this turn has made, whose result its reply should wait for."""
+    result: Result | None = None
+    """Set if it is no turn, and only brings the result of an outgoing call."""
+    is_awaited: bool = False
+    """Whether that result will be shown, in place of the reply that made the call."""
     _input: Input | Exception | None = None
 
-    def read(self, listener: Listener) -> None:
+    def read(self, listener: Reads) -> None:
         """Once, however often the turn loses a race; again only if the domain changes."""
         try:
             self._input = listener.read(self.request)

@@ -13,7 +13,8 @@ from dialogue_engine.problems import ProblemType
 from service.http.problems import RefusalError, refusal_of
 from service.stores.outages import UNCERTAIN, UNCHANGED, unavailable
 from service.telemetry.logs import log
-from service.turns.job import Job, Wanted
+from service.turns.casting import Wanted
+from service.turns.job import Job
 from service.turns.reader import Reader
 from service.turns.worker import Unfinished, Worker
 

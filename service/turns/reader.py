@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from heapq import heappop, heappush
 from itertools import count
 
-from dialogue_engine.listener import Listener
+from dialogue_engine.listener import Reads
 from service.turns.job import Job
 
 _SLICE_SECONDS = 0.01
@@ -17,13 +17,13 @@ class Reader:
     def __init__(self, on_read: Callable[[list[Job]], None]) -> None:
         self._on_read = on_read
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="reader")
-        self._waiting: list[tuple[int, int, Job, Listener]] = []
+        self._waiting: list[tuple[int, int, Job, Reads]] = []
         """A heap by round. Its keys are plain numbers, so the GIL keeps each operation whole."""
         self._round = 0
         self._arrivals = count()
         self._running: asyncio.Task[None] | None = None
 
-    def submit(self, unread: Sequence[tuple[Job, Listener]]) -> None:
+    def submit(self, unread: Sequence[tuple[Job, Reads]]) -> None:
         """Each gets a round of its own, so that a later caller's turn need not wait for all."""
         for position, (job, listener) in enumerate(unread, self._round + 1):
             heappush(self._waiting, (position, next(self._arrivals), job, listener))

@@ -38,6 +38,11 @@ class Scheduler:
         finally:
             self._single_turns -= 1
 
+    async def take_anyway(self, job: Job) -> Reply | RefusalError:
+        """For a call's result, which is too dear to refuse under load."""
+        self._light.submit([job])
+        return await job.done
+
     @contextmanager
     def room_for(self, turns: int) -> Iterator[None]:
         """A batch is taken whole, or refused whole."""

@@ -5,10 +5,11 @@ from hashlib import blake2b
 import msgspec
 from msgspec import Struct
 
-from dialogue_core.state import ConversationState
+from dialogue_core.conversation import ConversationState
 from dialogue_engine.presenter import Display, to_reply
 from dialogue_engine.problems import ProblemType
 from dialogue_engine.reply import Reply
+from dialogue_engine.switchboard import domain_names
 from service.http.problems import RefusalError
 
 REMEMBERED_KEYS = 16
@@ -29,6 +30,11 @@ class Session(Struct, array_like=True, gc=False):
     keys: list[bytes] = []
     """Hashes of the last idempotency keys, oldest first."""
     latest_had_key: bool = False
+
+    @property
+    def domains(self) -> str:
+        """As a request joins them."""
+        return ",".join(self.conversation.domains) or self.conversation.domain
 
     def is_retry(self, turn: int | None, key: bytes, body: bytes) -> bool:
         """Whether this is the latest turn again. Refuses what is neither that nor the next turn."""
@@ -60,7 +66,8 @@ class Session(Struct, array_like=True, gc=False):
         return True
 
     def check_fixed(self, domain: str | None, policy: str | None) -> None:
-        if domain and domain != (own := self.conversation.domain):
+        own = self.domains
+        if domain and domain != own and set(domain_names(domain)) != set(domain_names(own)):
             raise RefusalError(
                 ProblemType.FIXED_SETTING, f"this session's domain is {own}, and cannot change"
             )

@@ -1,27 +1,31 @@
 """Takes a batch of turns, each of another session: read, compute, compare-and-set."""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
+from dialogue_core.conversation import ConversationState
 from dialogue_core.errors import InputError
-from dialogue_engine.engine import Engine
+from dialogue_engine.engine import Engine, Turn
 from dialogue_engine.explanation import explain
-from dialogue_engine.listener import Input, Listener
+from dialogue_engine.listener import Input, Reads, open_input
+from dialogue_engine.presenter import as_call
 from dialogue_engine.problems import ProblemType
 from dialogue_engine.reply import Reply
 from policies.common.decisions import GREEDY, Exploration
 from policies.learning.wire import pack
-from policies.models.folder import CANDIDATE, DEFAULT_POLICY
 from service.http.problems import RefusalError, refusal_of
-from service.loading.domains import Domains, ServedDomain
-from service.loading.policies import Agent, NotLoadedError, PolicyRegistry
+from service.loading.domains import Domains
+from service.loading.policies import NotLoadedError, PolicyRegistry
 from service.stores.base import STAMP_BYTES, Store, StoreError, Write
 from service.stores.outages import UNCERTAIN, UNCHANGED, OutageGuard
 from service.telemetry.logs import log
 from service.telemetry.metrics import Metrics
+from service.turns.casting import Cast, Wanted, cast_for, wanted_by
 from service.turns.codec import decode, encode
-from service.turns.job import Cast, Job, Wanted
+from service.turns.job import LEASE_SECONDS, RETRY_SECONDS, Job, Outgoing
 from service.turns.session import Session
 
 _TRAINING_TTL_SECONDS = 300
@@ -42,7 +46,7 @@ class Unfinished(Struct):
 
     overtaken: list[Job] = []
     """Another turn of their session was committed first."""
-    unread: list[tuple[Job, Listener]] = []
+    unread: list[tuple[Job, Reads]] = []
     unloaded: dict[Wanted, list[Job]] = {}
 
 
@@ -63,12 +67,13 @@ class Worker:
         self._metrics = metrics
         self._ttl = ttl
 
-    def listener_for(self, job: Job) -> Listener | None:
+    def listener_for(self, job: Job) -> Reads | None:
         """The one that must read this turn, if that is known without its session."""
-        served = self._domains.served
-        only = self._domains.first if len(served) == 1 else ""
-        name = job.request.get("domain") or only
-        return served[name].listener if name in served else None
+        only = self._domains.first if len(self._domains.served) == 1 else ""
+        if names := job.request.get("domain") or only:
+            with suppress(InputError):
+                return self._domains.listener_of(self._domains.several(names))
+        return None
 
     async def serve(self, jobs: Sequence[Job]) -> Unfinished:
         """It waits for nothing but the store."""
@@ -78,6 +83,9 @@ class Worker:
         if not taken:
             return unfinished
 
+        # An entry without its call is harmless, and a call without its entry could be lost.
+        if entries := [turn.job.outgoing.entry for turn, _, _ in taken if turn.job.outgoing]:
+            await self._guard(self._store.schedule(entries, time.time() + LEASE_SECONDS))
         writes = [write for _, _, write in taken]
         committed = await self._guard(self._store.commit(writes), UNCERTAIN)
         for (turn, reply, _), won in zip(taken, committed, strict=True):
@@ -85,7 +93,8 @@ class Worker:
                 turn.job.finish(reply)
                 policy = "training" if turn.job.exploration else reply.policy
                 conversation = turn.session.conversation
-                self._metrics.turns(conversation.domain, policy, conversation.search.action).inc()
+                if not turn.job.result:
+                    self._metrics.turns(conversation.domain, policy, conversation.action).inc()
             else:
                 self._metrics.conflicts.inc()
                 unfinished.overtaken.append(turn.job)
@@ -96,11 +105,9 @@ class Worker:
 
     async def begin(self, session_id: str, domain: str | None, policy: str | None) -> Reply:
         """Store a session that has only been greeted."""
-        session = Session(asked_for=policy or DEFAULT_POLICY)
-        served, agent = await self.load(_choose(session, domain, policy, self._domains.first))
-        session.use_policy(agent.label, agent.digest)
-        session.conversation.enter(served.domain)
-        session.display = served.presenter.greeting()
+        wanted = wanted_by(Session(), domain, policy, self._domains.first, training=False)
+        session = _new_session(wanted, cast := await self.load(wanted))
+        session.display = cast.served[0].presenter.greeting([each.domain for each in cast.served])
         write = Write(session_id, b"", encode(session), self._ttl)
 
         async def create() -> None:
@@ -138,36 +145,37 @@ class Worker:
 
     def _open(
         self, jobs: Sequence[Job], stored: Sequence[bytes | None], aside: Unfinished
-    ) -> dict[tuple[ServedDomain, Agent, Exploration | None], list[_Opened]]:
+    ) -> dict[tuple[Cast, Exploration | None], list[_Opened]]:
         """Answer retries and bad requests, set aside what must wait, and group the rest."""
-        groups: dict[tuple[ServedDomain, Agent, Exploration | None], list[_Opened]] = {}
+        groups: dict[tuple[Cast, Exploration | None], list[_Opened]] = {}
         casts: dict[Wanted, Cast] = {}
         for job, value in zip(jobs, stored, strict=True):
             try:
                 session = Session() if value is None else decode(value)
-                if session.is_retry(job.turn, job.key, job.body):
-                    self._metrics.retries.inc()
+                if self._changes_nothing(job, session):
+                    job.outgoing = self._outgoing(job, session)
                     job.finish(session.reply(job.session_id))
                     continue
                 domain, policy = job.request.get("domain"), job.request.get("policy")
-                wanted = _choose(
-                    session, domain, policy, self._domains.first, bool(job.exploration)
-                )
+                is_training = job.exploration is not None
+                wanted = wanted_by(session, domain, policy, self._domains.first, is_training)
                 if job.loaded and job.loaded[0] == wanted:
-                    served, agent = job.loaded[1]
+                    cast = job.loaded[1]
                 else:
-                    served, agent = casts.get(wanted) or casts.setdefault(
-                        wanted, self._cast(wanted)
-                    )
-                if job.read_by is not served.listener:
+                    cast = casts.get(wanted) or casts.setdefault(wanted, self._cast(wanted))
+                if job.read_by is not cast.listener and not job.result:
                     if job.slow_to_read:
-                        aside.unread.append((job, served.listener))
+                        aside.unread.append((job, cast.listener))
                         continue
-                    job.read(served.listener)
+                    job.read(cast.listener)
                 if not session.conversation.turn:
-                    _, session.asked_for, _ = wanted
-                session.use_policy(agent.label, agent.digest)
-                given = job.input()
+                    session = _new_session(wanted, cast)
+                session.use_policy(cast.agents[0].label, cast.agents[0].digest)
+                given = (
+                    Input(now=job.request.get("now"), result=job.result)
+                    if job.result
+                    else job.input()
+                )
             except NotLoadedError:
                 aside.unloaded.setdefault(wanted, []).append(job)
             except RefusalError as refusal:
@@ -176,57 +184,79 @@ class Worker:
                 job.finish(refusal_of(error))
             else:
                 turn = _Opened(job, session, value[:STAMP_BYTES] if value else b"", given)
-                groups.setdefault((served, agent, job.exploration), []).append(turn)
+                groups.setdefault((cast, job.exploration), []).append(turn)
         return groups
 
+    def _changes_nothing(self, job: Job, session: Session) -> bool:
+        """Whether it is a retry, or brings a result that no call awaits."""
+        posted, call = job.request.get("result"), session.conversation.call
+        if (posted or job.result) and not session.policy:
+            raise RefusalError(ProblemType.SESSION_GONE, "this session has expired or was deleted")
+        if job.result:
+            return not (call and call.id == job.result.id)
+        if posted and not session.conversation.awaits(posted["id"]):
+            open_input(job.request)  # What is wrong with it is still said.
+            return True
+        if is_retry := session.is_retry(job.turn, job.key, job.body):
+            self._metrics.retries.inc()
+        return is_retry
+
     def _cast(self, wanted: Wanted) -> Cast:
-        domain, policy, digest = wanted
-        served = self._domains.get(domain)
-        if digest:
-            return served, self._registry.resume(policy, digest, served.domain)
-        return served, self._registry.choose(policy, served.domain)
+        return cast_for(wanted, self._domains, self._registry)
 
     def _compute(
-        self,
-        served: ServedDomain,
-        agent: Agent,
-        exploration: Exploration | None,
-        group: list[_Opened],
+        self, cast: Cast, exploration: Exploration | None, group: list[_Opened]
     ) -> list[_Taken]:
-        conversations = [turn.session.conversation for turn in group]
-        turns = Engine(agent.manager, served.presenter).take_turns(
-            conversations, [turn.given for turn in group], exploration or GREEDY
+        engine, spoken = cast.engine(), [opened for opened in group if not opened.job.result]
+        turns = engine.take_turns(
+            [opened.session.conversation for opened in spoken],
+            [opened.given for opened in spoken],
+            exploration or GREEDY,
         )
-        ttl = _TRAINING_TTL_SECONDS if exploration else self._ttl
-        taken = []
-        for position, turn in enumerate(group):
-            job, session = turn.job, turn.session
-            session.display = turns.displays[position]
-            session.remember(job.key, job.body)
-            reply = session.reply(job.session_id)
-            if job.explain:
-                reply = explain(
-                    reply, agent.manager, served.presenter.speaker, turns.searches, position
-                )
-            if exploration:
-                job.decision = pack(turns.searches.decisions, position)
-            taken.append((turn, reply, Write(job.session_id, turn.stamp, encode(session), ttl)))
-        return taken
+        for opened, turn in zip(spoken, turns, strict=True):
+            opened.session.remember(opened.job.key, opened.job.body)
+            if exploration and turn.searches:
+                opened.job.decision = pack(turn.searches.decisions, turn.position)
+        return [
+            *map(self._wrap_up, spoken, turns),
+            *(self._wrap_up(each, _settle(engine, each)) for each in group if each.job.result),
+        ]
+
+    def _wrap_up(self, opened: _Opened, turn: Turn | None) -> _Taken:
+        job, session = opened.job, opened.session
+        ttl = _TRAINING_TTL_SECONDS if job.exploration else self._ttl
+        job.outgoing = None
+        if call := session.conversation.call:
+            if not (call.posted or job.exploration) and self._domains.url_of(
+                call.domain, call.task
+            ):
+                call.posted = time.time() * (call.turn == session.conversation.turn)
+            job.outgoing = self._outgoing(job, session)
+            ttl = ttl and max(ttl, RETRY_SECONDS * bool(call.posted))
+        if turn and turn.display:
+            session.display = turn.display
+        reply = session.reply(job.session_id)
+        if job.explain and turn:
+            reply = explain(reply, turn, session.conversation)
+        return opened, reply, Write(job.session_id, opened.stamp, encode(session), ttl)
+
+    def _outgoing(self, job: Job, session: Session) -> Outgoing | None:
+        call = session.conversation.call
+        if not (call and call.posted and call.turn == session.conversation.turn) or job.result:
+            return None
+        return Outgoing(job.session_id, as_call(call), call.posted, call.result)
 
 
-def _choose(
-    session: Session,
-    domain: str | None,
-    policy: str | None,
-    first_domain: str,
-    training: bool = False,
-) -> Wanted:
-    """The domain and policy of a session's next turn, and the digest that it is pinned to."""
-    conversation = session.conversation
-    if conversation.turn:
-        session.check_fixed(domain, policy)
-        return conversation.domain, session.policy, session.policy_digest
-    if policy and f"@{CANDIDATE}" in policy and not training:
-        raise InputError("only training sessions may use a candidate")
-    policy = policy or session.asked_for or DEFAULT_POLICY
-    return domain or conversation.domain or first_domain, policy, ""
+def _new_session(wanted: Wanted, cast: Cast) -> Session:
+    conversation = ConversationState.in_domains([served.domain for served in cast.served])
+    return Session(wanted[1], cast.agents[0].label, cast.agents[0].digest, conversation)
+
+
+def _settle(engine: Engine, opened: _Opened) -> Turn | None:
+    """A result that nobody is waiting for is kept, for the next turn to tell."""
+    conversation = opened.session.conversation
+    assert conversation.call
+    if opened.job.is_awaited and conversation.call.turn == conversation.turn:
+        return engine.amend(conversation, opened.given)
+    conversation.call.result = opened.job.result
+    return None

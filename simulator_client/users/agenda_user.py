@@ -41,6 +41,9 @@ class User:
     def open_requests(self) -> list[str]:
         return [slot for slot in self.goal.requests if slot not in self.facts]
 
+    def has_more_to_say(self) -> bool:
+        return bool(self._agenda)
+
     def respond(self, system: Acts) -> Utterance:
         system = tuple(act for act in system if act.kind in _KNOWN)
         heard = set(system)

@@ -1,7 +1,8 @@
 import msgspec
 
+from dialogue_core.conversation import ConversationState
 from dialogue_core.domain_folder import load_domain
-from dialogue_core.state import ConversationState, TaskState
+from dialogue_core.state import TaskState
 from dialogue_engine.engine import Engine
 from dialogue_engine.language import in_english
 from dialogue_engine.listener import Listener

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from askback import Assistant
 from dialogue_core.notation import to_short
-from dialogue_core.state import SearchState
 from dialogue_engine.language import in_english
 from dialogue_engine.request import MAX_HYPOTHESES
 from dialogue_engine.scores import LONG_LIST, asr_probabilities, slu_probabilities
@@ -128,7 +127,7 @@ def test_one_hypothesis_is_speech_and_not_typing():
     listener, _ = in_english(CAFES)
 
     def hear(**given):
-        return [to_short(guess.acts) for guess in listener.read(given).hear(SearchState()).nbest]
+        return [to_short(guess.acts) for guess in listener.read(given).hear(()).nbest]
 
     assert hear(text="klingon food") == ["inform(food=klingon)"]
     assert "inform(food=klingon)" not in hear(asr=[{"text": "klingon food"}])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -14,7 +15,7 @@ from askback.training.parser.corpora import cambridge, chatter, sgd, wikisql
 from askback.training.parser.corpora.cues import TASK
 from askback.training.parser.drafts import Draft
 from askback.training.parser.examples import Example, make_example
-from askback.training.parser.invented import drill_lessons, finish, invented_lessons
+from askback.training.parser.invented import drill_lessons, errand_lessons, finish, invented_lessons
 from askback.training.parser.labelled import Labelled, Lesson
 from askback.training.parser.noise import spoil
 from askback.training.parser.relabelling import relabelled, unserving
@@ -26,8 +27,9 @@ from dialogue_text.parsing.vocabulary import Vocabulary
 ARCHIVES = (sgd.ARCHIVE, cambridge.WOZ, DSTC2_CALLS, wikisql.ARCHIVE, chatter.CLINC, chatter.CIRCA)
 PER_ROUND = {
     "each SGD service": 260, "WOZ": 1100, "DSTC2 transcripts": 1300, "DSTC2 recognised": 1600,
-    "WikiSQL tables": 130, "CLINC150": 700, "Circa": 100, "drilled tables": 150,
+    "WikiSQL tables": 130, "CLINC150": 700, "Circa": 100, "drilled tables": 110,
 }  # fmt: skip
+_ERRAND_PASSES = 4
 _MOST_ROWS = 1500
 _MOST_PIECES = 96
 
@@ -80,10 +82,12 @@ class Curriculum:
 
     def drills(self, share: range, random: Random) -> list[Example]:
         lessons = drill_lessons(PER_ROUND["drilled tables"] // share.step, random)
-        return self._of(lessons, random, spoiled=True)
+        errands = (errand_lessons(False, random) for _ in range(_ERRAND_PASSES // share.step))
+        return self._of(chain(lessons, *errands), random, spoiled=True)
 
     def validation(self, random: Random) -> list[Example]:
-        return self._of(invented_lessons(True, (), range(0, 1, 1), random), random, spoiled=True)
+        lessons = invented_lessons(True, (), range(0, 1, 1), random)
+        return self._of(chain(lessons, errand_lessons(True, random)), random, spoiled=True)
 
     def _of(self, lessons: Iterator[Lesson], random: Random, spoiled: bool) -> list[Example]:
         examples = []

@@ -32,10 +32,9 @@ def invented_lessons(
     waiting = [frame for lines in frames.values() for frame in lines][share.start :: share.step]
     random.shuffle(waiting)
     groups = [
-        (table, lines[first :: len(lines) // _SENTENCES or 1])
+        (table, lines)
         for table in tables[share.start :: share.step]
-        if (lines := random.sample(all_ := lines_of(table.sentences), len(all_)))
-        for first in range(len(lines) // _SENTENCES or 1)
+        for lines in _in_groups(table, random)
     ]
     for index, (table, lines) in enumerate(groups):
         draft = draw(table, random)
@@ -55,6 +54,21 @@ def drill_lessons(count: int, random: Random) -> Iterator[Lesson]:
         filled = (fill(frame, draft, random.choice(others), random) for frame in frames)
         sentences = [read_line(line) for line in filled if line]
         yield finish(draft, vary(draft, sentences, others, random), random)
+
+
+def errand_lessons(held_out: bool, random: Random) -> Iterator[Lesson]:
+    """Every sentence of the tables that have a task's fields among their columns."""
+    others = [draw(table, random) for table in random.sample(writings.tables(False), 20)]
+    for table in writings.tables(held_out, "errands"):
+        for lines in _in_groups(table, random):
+            draft = draw(table, random)
+            yield finish(draft, vary(draft, list(map(read_line, lines)), others, random), random)
+
+
+def _in_groups(table: writings.WrittenTable, random: Random) -> list[list[str]]:
+    lines = lines_of(table.sentences)
+    lines, count = random.sample(lines, len(lines)), len(lines) // _SENTENCES or 1
+    return [lines[first::count] for first in range(count)]
 
 
 def finish(draft: Draft, sentences: Sequence[Labelled], random: Random) -> Lesson:

@@ -4,6 +4,7 @@ import tomllib
 import zlib
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -33,11 +34,11 @@ def listed(text: str) -> list[str]:
 
 
 @cache
-def tables(held_out: bool) -> list[WrittenTable]:
+def tables(held_out: bool, kind: Literal["tables", "errands"] = "tables") -> list[WrittenTable]:
     """Whole tables are held out, so that validation meets new headings and values."""
     return [
         msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), WrittenTable)
-        for index, path in enumerate(sorted(FOLDER.glob("tables/*.toml")))
+        for index, path in enumerate(sorted(FOLDER.glob(f"{kind}/*.toml")))
         if (index % _HELD_OUT_ONE_IN == _HELD_OUT_ONE_IN // 2) == held_out
     ]
 

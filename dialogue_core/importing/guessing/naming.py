@@ -28,13 +28,20 @@ _WORDY = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 
 def guess_noun(titles: Iterable[str], name_heading: str = "", headings: Iterable[str] = ()) -> str:
     """`hotel`, from a folder or file called `hotels`, or `Hotel name`, `Hotel` or `hotel_id`."""
-    nouns = [singular(word) for word in map(last_word, titles) if singular(word) != word]
+    nouns = [noun for title in titles if (noun := _noun_of_title(title))]
     said = words(name_heading)
     if len(said) == 1 + (last_word(name_heading) in ENGLISH.names | ENGLISH.identifiers):
         nouns.append(singular(said[0]))
     nouns += [words(h)[0] for h in list(headings)[:1] if len(words(h)) == 2 and is_identifier(h)]
     excluded = ENGLISH.not_nouns | ENGLISH.names | ENGLISH.identifiers
     return next((n for n in nouns if n not in excluded and len(n) >= _SHORTEST_NOUN), "")
+
+
+def _noun_of_title(title: str) -> str:
+    *before, last = words(title) or [""]
+    if before and last in ENGLISH.collections:  # As in `hotel_list`.
+        return singular(before[-1])
+    return singular(last) if singular(last) != last else ""
 
 
 def guess_name_columns(columns: Mapping[str, list[Cell]], noun: str) -> list[str]:

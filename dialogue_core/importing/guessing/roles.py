@@ -87,7 +87,8 @@ def _why_only_told(column: Column) -> str:
     # People do wish for a `Language code`.
     if is_identifier(heading) and (_mostly(_HAS_DIGIT, counts) or not _repeats(column)):
         return "a code"
-    if _mostly(_NO_LETTERS, counts) and not _repeats(column):
+    is_a_point = ends_in(heading, ENGLISH.coordinates)
+    if _mostly(_NO_LETTERS, counts) and (is_a_point or not _repeats(column)):
         return "a code"
     is_options = len(counts) * 4 <= counts.total()
     return "long text" if is_long_text(counts, _MOST_WORDS * (1 + is_options)) else ""

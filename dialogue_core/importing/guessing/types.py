@@ -8,6 +8,7 @@ from typing import Literal
 
 from dialogue_core.importing.english import ENGLISH
 from dialogue_core.importing.headings import (
+    ends_in,
     is_contact,
     is_identifier,
     mentions,
@@ -26,6 +27,7 @@ _SAMPLE = 400
 _MOST = 0.8
 _FEW_WORDS = 3
 _SHORTEST_UNKNOWN_UNIT = 3
+_DEGREES = re.compile(r"-?\d{1,3}\.\d{3,}")
 _DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d([ T]\d\d:\d\d.*)?")
 _TIME = re.compile(r"[012]?\d:[0-5]\d(:[0-5]\d)?")
 _CLOCK = re.compile(r"\d+:[0-5]\d")
@@ -53,6 +55,10 @@ def infer_type(heading: str, counts: Counts, usual_mark: Mark = ".") -> dict[str
         return {"type": "date"}
     if is_typical(filter(_TIME.fullmatch, values), values) and not is_duration(heading):
         return {"type": "time"}
+    if ends_in(heading, ENGLISH.coordinates) and is_typical(
+        filter(_DEGREES.fullmatch, values), values
+    ):
+        return {}  # Nobody wants a location under 52.2.
     if values.keys() <= {"0", "1"} and not counts_things(heading):
         return {}
     return _number_keys(

@@ -56,6 +56,8 @@ class Days(Struct, frozen=True):
     """In days, unless it is a whole month."""
     may_be_swapped: bool = False
     """3/4 is in March or April, by who writes it."""
+    may_be_sooner: bool = False
+    """Said on a Monday, "next Friday" is that week's to some people."""
 
     def sharing(self, later: "Days") -> "Days":
         """In "the 3rd to the 5th of May", the first takes what only the second says."""
@@ -69,6 +71,8 @@ class Days(Struct, frozen=True):
         spellings = [self]
         if self.may_be_swapped:
             spellings.append(replace(self, month=self.day, day=self.month))
+        if self.may_be_sooner and column.is_field and (later := self.from_day(today)):
+            spellings.insert(0, _between(*(day - timedelta(7) for day in later)))
         found = [days for said in spellings if (days := said.from_day(_anchor(column, today)))]
         if column.holds_years:
             return [Interval(first.year, last.year) for first, last in found]
@@ -125,7 +129,9 @@ def _from_today(match: re.Match[str], today: date) -> Days:
         first = monday + timedelta(7 * _STEPS[step] + day)
         if not _STEPS[step] and first + timedelta(length) <= today:
             first += timedelta(7)
-        return _between(first, first + timedelta(length - 1))
+        is_open = step == "next" and "week " not in match[0] and not match["late_step"]
+        days = _between(first, first + timedelta(length - 1))
+        return replace(days, may_be_sooner=is_open and day > today.weekday() + 1)
     if match["periods"]:
         count = int((match["ahead"] or match["length"]).replace("a", "1"))
         far = today + _periods(match["periods"], count * _STEPS.get(match["reach"], 1))
@@ -149,7 +155,7 @@ def _between(first: date, last: date | None = None) -> Days:
 
 def _anchor(column: Column, today: date) -> date:
     """Where "Friday" and "the 14th" count from: today, unless the column has no dates near it."""
-    if column.kind != "date" or not column.lowest:
+    if column.kind != "date" or not column.lowest or column.is_field:
         return today
     start = today.toordinal() if today.toordinal() <= column.highest else column.highest - 364
     return date.fromordinal(int(max(start, column.lowest)))

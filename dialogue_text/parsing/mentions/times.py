@@ -39,7 +39,7 @@ _PERIOD = re.compile(
 _SECOND_HALF_PRIORS = (0.5, 0.97, 0.97, 0.97, 0.95, 0.85, 0.7, 0.55, 0.45, 0.2, 0.1, 0.05)
 """For each hour of the dial, from 12."""
 _WRITTEN_OUT = 0.1
-"""Those who write "9:15" mostly use the 24-hour clock."""
+"""Those who write "9:15" mostly use the 24-hour clock. A booking can't go by that."""
 
 
 class Clock(Struct, frozen=True):
@@ -62,7 +62,9 @@ class Clock(Struct, frozen=True):
             return [Interval(self.minutes, self.minutes)]
         late = _SECOND_HALF_PRIORS[self.minutes // 60 % 12]
         priors = {self.minutes: 1 - late, self.minutes + _NOON: late}
-        priors[self.minutes + _NOON] *= _WRITTEN_OUT if self.has_colon else 1
+        priors[self.minutes + _NOON] *= (
+            _WRITTEN_OUT if self.has_colon and not column.is_field else 1
+        )
         for minutes in priors:
             priors[minutes] *= 0.003 if column.distance(minutes - 45, minutes + 45) else 1
         return [Interval(m, m, prior / sum(priors.values())) for m, prior in priors.items()]

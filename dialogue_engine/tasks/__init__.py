@@ -1,0 +1,1 @@
+"""Fills in a task's form, reads it back, makes the call and tells its outcome."""

@@ -1,0 +1,1 @@
+"""Simulated users who find items in several domains, and book some of them."""
