@@ -14,7 +14,7 @@ OR_DISCARD := $(if $(NEEDS_VENV),|| { rm -rf .venv; exit 1; })
 install: .venv/.development
 
 run: .venv/.runtime
-	$(BIN)/askback serve $(ARGS)
+	ASKBACK_DOMAIN="$${ASKBACK_DOMAIN:-restaurants,hotels}" $(BIN)/askback serve $(ARGS)
 
 test: .venv/.development
 	$(BIN)/pytest $(ARGS)

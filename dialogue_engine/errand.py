@@ -82,6 +82,8 @@ class Errand:
         if told := self._for_search(leg.heard, rest, clerk, has_arrived, bool(prompt)):
             step.searched = desk.manager.take_turns([search], [told])
             step.acts = search.system
+            if form := conversation.forms.get(desk.name):
+                form.assent = 1.0  # The item may be another.
         elif clerk.has_progressed:
             search.stalled = 0
         else:
@@ -95,7 +97,8 @@ class Errand:
             if not is_last:
                 step.notes += (*clerk.echo(before), Act("postponed", "", form.task))
             elif has_item(search) and not (is_unwanted or _has(step.acts, _LEAVING_NO_ROOM)):
-                step.prompt = clerk.prompt()
+                stated = {act.slot for act in step.acts if act.kind == "inform"}
+                step.prompt = clerk.prompt(len(stated) > 1 and stated >= {*desk.domain.search})
             else:
                 step.notes += clerk.echo(before)
         if step.prompt or not is_last:

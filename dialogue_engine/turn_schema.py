@@ -52,6 +52,7 @@ _SCALES: dict[str, Schema] = {
 
 def turn_schema(domain: Domain, speaker: Speaker) -> Schema:
     acts = [*_general_acts(), *_slot_acts(domain, speaker), *_value_acts(domain, speaker)]
+    acts += _task_acts(domain)
     reading = _closed(
         "One way to read the message.",
         acts={"type": "array", "maxItems": MAX_ACTS, "items": {"anyOf": acts}},
@@ -152,6 +153,18 @@ def _value_acts(domain: Domain, speaker: Speaker) -> Iterator[Schema]:
             slot=_one_of([slot]),
             value=value,
         )
+
+
+def _task_acts(domain: Domain) -> Iterator[Schema]:
+    if not (tasks := domain.description.tasks):
+        return
+    labels = "; ".join(f"{name}: {task.label or name}" for name, task in tasks.items())
+    yield _act(f"Asks for a task. {labels}", ["start"], value=_one_of(list(tasks)))
+    yield _act("Calls the task off.", ["cancel"])
+    for name, field in domain.fields.items():
+        value = _one_of(field.values) if field.values else _SCALES.get(field.type, _WORDS)
+        about = f"Gives the {field.label or name} for a task."
+        yield _act(about, ["inform"], slot=_one_of([name]), value=value)
 
 
 def _act(description: str, kinds: Sequence[str], **arguments: Schema) -> Schema:

@@ -21,6 +21,8 @@ def served_name(domain: str | None) -> str | None:
     """What a service calls the domain in this folder. Anything else is taken as a name."""
     if domain and (Path(domain) / DESCRIPTION_FILE).is_file():
         return load_description(Path(domain)).name
+    if domain and "," in domain:
+        return ",".join(served_name(each.strip()) or "" for each in domain.split(","))
     return domain
 
 

@@ -10,10 +10,10 @@ from dialogue_core.tasks.fields import read_field
 from dialogue_core.tasks.state import Form
 from dialogue_engine.tasks.calls import make_call, restate
 from dialogue_engine.tasks.filling import AUDIBLE, Filler
-from dialogue_engine.tasks.prompts import has_item, is_read_back, next_prompt
-from dialogue_engine.tasks.sorting import COURTESIES, for_the_search, is_about_a_field
+from dialogue_engine.tasks.prompts import has_item, is_read_back, item_facts, next_prompt
+from dialogue_engine.tasks.sorting import COURTESIES, for_the_search, is_about_a_field, substance
 
-CLEAR_YES = 5.0
+CLEAR_YES = 4.0
 """The odds of a yes at which a call is made. Those of several answers to one read-back multiply."""
 _BESIDE_A_YES = (COURTESIES | {"start", "bye"}) - {"negate"}
 
@@ -65,7 +65,7 @@ class Clerk:
             self._conversation.forms[self._domain.name] = self._form
         return rest
 
-    def prompt(self) -> Acts:
+    def prompt(self, is_item_described: bool = False) -> Acts:
         """The form's next question. One call at a time: the read-back waits for any other."""
         prompt = next_prompt(self._domain, self._form, self._search, self._today)
         if not is_read_back(prompt):
@@ -73,7 +73,8 @@ class Clerk:
         if call := self._conversation.call:
             return (Act("pending", "", call.task), Act("postponed", "", self._form.task))
         is_second = self._domain.name in self._conversation.receipts
-        return (Act("again"),) * is_second + prompt
+        facts = () if is_item_described else item_facts(self._domain, self._search)
+        return (*[Act("again")] * is_second, prompt[0], *facts, *prompt[1:])
 
     def echo(self, before: dict[str, str]) -> Acts:
         """What it has taken down since, for a reply that has no room for its question."""
@@ -166,17 +167,21 @@ class Clerk:
         if form.is_disputed:
             form.is_disputed = _mass(nbest, "negate") > 0.5
             return
-        if not is_read_back(self._prompt) or self._prompt != self.prompt()[-len(self._prompt) :]:
+        said = tuple(act for act in self._prompt if act.kind != "chosen")
+        if not is_read_back(said) or said != self.prompt(is_item_described=True)[-len(said) :]:
             return
-        read_back = {act.slot: act.value for act in self._prompt} | known
+        read_back = {act.slot: act.value for act in said} | known
         yes = sum(guess.score for guess in nbest if self._is_a_yes(guess.acts, read_back))
-        form.assent = form.assent * yes / max(1 - yes, 1e-3) if yes > 0.5 else 1.0
+        if yes > 0.5:
+            form.assent *= yes / max(1 - yes, 1e-3)
         if form.assent >= CLEAR_YES:
             call = make_call(self._domain, self._conversation, self._today)
             self._conversation.call, self.notes = call, (Act("pending", "", call.task),)
             self.has_called = self.has_progressed = True
         elif _mass(nbest, "negate") > 0.5:
-            form.is_disputed = True
+            form.is_disputed, form.assent = True, 1.0
+        elif substance(nbest) < 0.5:
+            self.notes += (Act("unsure"),)
 
     def _is_a_yes(self, acts: Acts, read_back: dict[str, str]) -> bool:
         def agrees(act: Act) -> bool:

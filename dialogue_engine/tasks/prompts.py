@@ -2,11 +2,13 @@
 
 from datetime import date
 
-from dialogue_core.acts import NAME, Act, Acts
+from dialogue_core.acts import DONTCARE, NAME, Act, Acts
 from dialogue_core.domain import Domain
+from dialogue_core.facets import condition_of
 from dialogue_core.state import SearchState
 from dialogue_core.tasks.fields import broken_limit, read_field, setting, weekday_of
 from dialogue_core.tasks.state import Form
+from policies.common.action_set import MOST_STATED
 
 
 def has_item(search: SearchState) -> bool:
@@ -41,6 +43,21 @@ def next_prompt(domain: Domain, form: Form, search: SearchState, today: date) ->
         return (opening, Act("reqchange"))
     stated = {NAME: domain.catalogue.names[search.row]} | values
     return (opening, *(Act("expl-conf", name, value) for name, value in stated.items() if value))
+
+
+def item_facts(domain: Domain, search: SearchState) -> Acts:
+    """What the item was chosen for, and what it could have been, so that a mishearing shows."""
+    wished = [
+        condition_of(*wish).slot for wish in search.constraints.items() if wish[1] != DONTCARE
+    ]
+    timed = [name for name in domain.informable if domain.slots[name].type in ("date", "time")]
+    slots = [
+        slot
+        for slot in dict.fromkeys((*wished, *domain.search, *timed))
+        if slot in domain.informable and slot != NAME and slot not in domain.fields
+    ]
+    cells = ((slot, domain.catalogue.columns[slot][search.row]) for slot in slots[:MOST_STATED])
+    return tuple(Act("chosen", slot, value) for slot, cell in cells for value in cell[:MOST_STATED])
 
 
 def is_read_back(prompt: Acts) -> bool:

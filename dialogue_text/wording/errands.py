@@ -10,6 +10,7 @@ from dialogue_core.tasks.fields import weekday_of
 from dialogue_text.english.grammar import indefinite, is_plural, listed, stopped
 from dialogue_text.english.slot_names import slot_words
 from dialogue_text.wording.amounts import is_number, written
+from dialogue_text.wording.descriptions import Describer, Values
 
 _OF_THE_TASK = {
     "pending": "I have passed on your request to {}, and don't know the outcome yet.",
@@ -20,6 +21,7 @@ _OF_THE_TASK = {
 _FIXED = {
     "ignore.cancel": "Sorry, I can't take back a request once it has been sent.",
     "again": "This would be a further request, beside the one that went through.",
+    "unsure": "Sorry, I need a clear yes or no.",
     "reqchange": "What would you like to change?",
 }
 _LIMITS = {
@@ -28,14 +30,14 @@ _LIMITS = {
 }
 _KINDS_OF_VALUE = {"date": "one date", "time": "a time of day", "number": "a whole number"}
 _KINDS_OF_VALUE |= {"phone": "7 to 15 digits", "email": "an address like ana@example.org"}
-_PLAIN_LABELS = {"date": (("day", "date"), "on"), "time": (("time",), "at")}
+_PREPOSITIONS = {"day": "on", "date": "on", "time": "at"}
 
 _ByKind = dict[str, list[Act]]
 
 
 class ErrandWording:
-    def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+    def __init__(self, domain: Domain, describer: Describer) -> None:
+        self._domain, self._describer = domain, describer
 
     def say(self, acts: Acts) -> str:
         by_kind: _ByKind = defaultdict(list)
@@ -69,7 +71,7 @@ class ErrandWording:
         yield from (stopped(act.value) for act in acts["reason"])
         yield from self._facts(acts["fact"])
         yield from self._objections(acts)
-        yield from (_FIXED[kind] for kind in ("ignore.cancel", "again") if acts[kind])
+        yield from (_FIXED[kind] for kind in ("ignore.cancel", "unsure", "again") if acts[kind])
 
     def _facts(self, facts: list[Act]) -> Iterator[str]:
         for key in dict.fromkeys(act.slot for act in facts):
@@ -100,7 +102,7 @@ class ErrandWording:
 
     def _questions(self, acts: _ByKind) -> Iterator[str]:
         if acts["expl-conf"]:
-            yield stopped(f"Just to check: {self._listed(acts['expl-conf'])}")
+            yield stopped(f"Just to check: {self._listed(acts['expl-conf'], acts['chosen'])}")
             yield f"Shall I {self._task_label(acts['task'][0].value)}?"
         if acts["reqchange"]:
             yield _FIXED["reqchange"]
@@ -117,14 +119,20 @@ class ErrandWording:
             return f"Which {label}: {listed(field.values, 'or')}?"
         if field.type == "number" and _is_counted(counted := label.removeprefix("number of ")):
             return f"How many {counted}?"
-        if label in _PLAIN_LABELS.get(field.type, ((),))[0]:
+        if label in _PREPOSITIONS:
             return f"For what {label}?"
         if field.type in ("date", "time") and field.type not in label and "day" not in label:
             return f"What is the {label} {field.type}?"
         return f"What {'are' if is_plural(label) else 'is'} the {label}?"
 
-    def _listed(self, values: list[Act]) -> str:
-        return ", ".join(act.value if act.slot == NAME else self._phrase(act) for act in values)
+    def _listed(self, values: list[Act], of_the_item: Sequence[Act] = ()) -> str:
+        facts: Values = {}
+        for act in of_the_item:
+            facts.setdefault(act.slot, []).append(act.value)
+        return ", ".join(
+            self._describer.in_brief(act.value, facts) if act.slot == NAME else self._phrase(act)
+            for act in values
+        )
 
     def _phrase(self, act: Act) -> str:
         field, label, text = (
@@ -132,9 +140,8 @@ class ErrandWording:
             self._label(act.slot),
             self.option(act.slot, act.value),
         )
-        labels, preposition = _PLAIN_LABELS.get(field.type, ((), ""))
-        if label in labels:
-            return f"{preposition} {text}"
+        if label in _PREPOSITIONS:
+            return f"{_PREPOSITIONS[label]} {text}"
         is_counted = _is_counted(label.removeprefix("number of ")) and field.type == "number"
         return text if is_counted and field.unit in ("", label.split()[-1]) else f"{label}: {text}"
 

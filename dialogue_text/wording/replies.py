@@ -54,7 +54,7 @@ class Wording:
             f"Hello! I can help you find {indefinite(self._noun)}. What are you looking for?"
         )
         self._say = lru_cache(maxsize=4096)(self._compose)
-        self._errands = errands.ErrandWording(domain)
+        self._errands = errands.ErrandWording(domain, self._describer)
 
     def say(self, acts: Acts) -> str:
         return self._say(acts)

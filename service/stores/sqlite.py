@@ -12,16 +12,7 @@ from dialogue_core.formats import Format
 from service.stores.base import STAMP_BYTES, Write, trial_session, try_turns
 from service.stores.sqlite_file import SqliteFile
 
-
-def _add_outbox(database: sqlite3.Connection) -> sqlite3.Connection:
-    database.execute(
-        "CREATE TABLE IF NOT EXISTS outbox (entry TEXT PRIMARY KEY, due REAL NOT NULL)"
-    )
-    database.execute("CREATE INDEX IF NOT EXISTS outbox_by_due ON outbox (due)")
-    return database
-
-
-FORMAT = Format[sqlite3.Connection](_add_outbox)
+FORMAT = Format[sqlite3.Connection]()
 """Its number is the file's `user_version`. An upgrade alters the tables, inside a transaction."""
 
 # Format 1. A new file starts from these, and goes through the upgrades as an old one does.
@@ -30,6 +21,12 @@ _FIRST_TABLES = (
     id TEXT PRIMARY KEY, expires REAL NOT NULL, value BLOB NOT NULL
 )""",
     "CREATE INDEX IF NOT EXISTS sessions_by_expiry ON sessions (expires)",
+)
+
+# An older release takes no notice of these, so they need no new format, and it can be gone back to.
+_OUTBOX = (
+    "CREATE TABLE IF NOT EXISTS outbox (entry TEXT PRIMARY KEY, due REAL NOT NULL)",
+    "CREATE INDEX IF NOT EXISTS outbox_by_due ON outbox (due)",
 )
 
 _SWEEP_ROWS = 200
@@ -54,9 +51,7 @@ class SqliteStore:
     def __init__(self, url: str) -> None:
         if not url.startswith("sqlite:///") or url == "sqlite:///":
             raise InputError("write sqlite:///relative/path.db or sqlite:////absolute/path.db")
-        self._file = SqliteFile(
-            Path(url.removeprefix("sqlite:///")).expanduser(), _bring_up_to_date
-        )
+        self._file = SqliteFile(Path(url.removeprefix("sqlite:///")).expanduser(), _prepare)
         self._trial = trial_session()
 
     async def read(self, sessions: Sequence[str]) -> list[bytes | None]:
@@ -101,6 +96,12 @@ class SqliteStore:
 
     async def _change(self, statement: str, *values: str | float) -> int:
         return await self._file.change(lambda db: db.execute(statement, values).rowcount)
+
+
+def _prepare(database: sqlite3.Connection) -> None:
+    _bring_up_to_date(database)
+    for statement in _OUTBOX:
+        database.execute(statement)
 
 
 def _bring_up_to_date(database: sqlite3.Connection) -> None:

@@ -4,13 +4,22 @@ from random import Random
 
 from msgspec.structs import replace
 
-from dialogue_core.acts import ANYTHING_ELSE, ERRAND_SYSTEM_KINDS, GREETING, NAME, Act, Acts
+from dialogue_core.acts import (
+    ANYTHING_ELSE,
+    DONTCARE,
+    ERRAND_SYSTEM_KINDS,
+    GREETING,
+    NAME,
+    Act,
+    Acts,
+)
 from dialogue_engine.utterance import ANYTHING, SlotValue, Utterance
 from simulator_client.errands.goals import Stop
 from simulator_client.judge import is_served
 
 BYE = Utterance("bye")
 _IDLE = ("bye", "thankyou", "ack", "affirm", "negate", "hello", "null")
+_QUERIES = ("request", "select", "expl-conf", "canthelp")
 _ANOTHER_FIELD = 0.4
 _PATIENCE = 6
 """With one and the same question of a form."""
@@ -61,19 +70,16 @@ class ErrandUser:
         """None once the user has an item, and all that they wanted to know of it."""
         searcher = self.stop.searcher
         named = [act.value for act in (*searched, *prompt) if act.slot == NAME and act.value]
-        if self._is_satisfied and (self.is_booked or set(named) <= {searcher.venue}):
-            if (
-                self.is_booked
-                or prompt
-                or not any(a.kind in ("request", "canthelp") for a in searched)
-            ):
-                return None
-        said = searcher.respond(searched or ANYTHING_ELSE)
-        has_item = bool(searcher.venue) and not searcher.open_requests()
-        self._is_satisfied = has_item and said.intent in _IDLE and not said.items
-        self._is_satisfied &= not any(act.kind.startswith("expl-conf") for act in searched)
-        if self._is_satisfied and said.intent != "bye" and searcher.has_more_to_say():
-            self._is_satisfied, said = False, searcher.respond(ANYTHING_ELSE)
+        is_reopened = set(named) - {searcher.venue} or any(act.kind in _QUERIES for act in searched)
+        if self._is_satisfied and (self.is_booked or not is_reopened):
+            return None
+        # With nothing to answer, they say their last again, unless that has been dealt with.
+        is_dealt_with = self._has_item() or _is_idle(self._last)
+        said = searcher.respond(searched or ANYTHING_ELSE * is_dealt_with)
+        is_checked = any(act.kind.startswith("expl-conf") for act in searched)
+        while self._has_item() and _is_idle(said) and not is_checked and searcher.has_more_to_say():
+            said = searcher.go_on()
+        self._is_satisfied = self._has_item() and _is_idle(said) and not is_checked
         if self._is_satisfied:
             return None
         if said.intent == "bye":
@@ -82,11 +88,19 @@ class ErrandUser:
             return replace(said, items=said.items + self._next_fields())
         return said
 
+    def _has_item(self) -> bool:
+        return bool(self.stop.searcher.venue) and not self.stop.searcher.open_requests()
+
     def _fill(self, prompt: Acts) -> Utterance:
         stop, question = self.stop, prompt[-1] if prompt else Act("")
         wanted = stop.fields | {NAME: stop.searcher.venue}
         if question.kind == "expl-conf":
             stated = {act.slot: act.value for act in prompt}
+            wishes = stop.searcher.goal.constraints.items()
+            facts = [(act.slot, act.value) for act in prompt if act.kind == "chosen"]
+            for wish in wishes:
+                if wish[0] in dict(facts) and wish[1] != DONTCARE and wish not in facts:
+                    return Utterance("negate", (wish,))
             wrong = [(name, value) for name, value in wanted.items() if stated.get(name) != value]
             return Utterance("negate", (wrong[0],)) if wrong else Utterance("affirm")
         if question.kind in ("request", "select"):
@@ -128,6 +142,10 @@ class ErrandUser:
     def _with_switch(self, said: Utterance) -> Utterance:
         self._has_switched = True
         return replace(said, others=(Act("switch", "", self.stop.place.domain.name), *said.others))
+
+
+def _is_idle(said: Utterance) -> bool:
+    return all(act.kind in _IDLE for act in said.acts())
 
 
 def _of_the_search(stop: Stop, acts: Acts) -> Acts:

@@ -44,6 +44,11 @@ class User:
     def has_more_to_say(self) -> bool:
         return bool(self._agenda)
 
+    def go_on(self) -> Utterance:
+        """The next thing on their mind, unprompted."""
+        self._last_said = self._speak(Prompt())
+        return self._last_said
+
     def respond(self, system: Acts) -> Utterance:
         system = tuple(act for act in system if act.kind in _KNOWN)
         heard = set(system)

@@ -8,19 +8,22 @@ from dataclasses import fields
 from typing import get_type_hints
 
 import httpx
+import msgspec
 import pytest
 
 from askback import ExplainedReply
 from dialogue_core.acts import PARTS, SYSTEM_KINDS, USER_KINDS
+from dialogue_core.description import Description
+from dialogue_core.domain import Domain
 from dialogue_core.notation import parse_short
 from dialogue_engine.problems import ProblemType
 from dialogue_engine.request import TurnRequest
 from tests.conftest import ROOT
 from tests.programs import find_program
 
-HTTP_API, PYTHON, GOALS = (
+HTTP_API, PYTHON, GOALS, TASKS = (
     (ROOT / "docs" / name).read_text(encoding="utf-8")
-    for name in ("http-api.md", "python.md", "goals.md")
+    for name in ("http-api.md", "python.md", "goals.md", "tasks.md")
 )
 DEFAULT_URL = "http://127.0.0.1:8000"
 PHONE = "01632 960924"
@@ -93,7 +96,9 @@ def test_every_field_act_and_route_is_described(service_url):
     names = [*get_type_hints(TurnRequest), *(field.name for field in fields(ExplainedReply))]
     routes = httpx.get(f"{service_url}/openapi.json").json()["paths"]
     public = [route for route in routes if not route.startswith("/training")]
-    mentioned = set(re.findall(r"[` ](?:[A-Z]+ )?([\w./{}-]+?)(?:\.…)?[`(]", HTTP_API + GOALS))
+    mentioned = set(
+        re.findall(r"[` ](?:[A-Z]+ )?([\w./{}-]+?)(?:\.…)?[`(]", HTTP_API + GOALS + TASKS)
+    )
     # An act about a wish is described by its two parts.
     kinds = {PARTS.get(kind, ("",))[0] or kind for kind in (*USER_KINDS, *SYSTEM_KINDS)}
     assert {*names, *kinds, *public} - mentioned == set()
@@ -104,6 +109,18 @@ def test_the_goals_page():
     listed, answer = run([sys.executable, "-c"], code, "")
     assert "cheapest first. Here are 3" in listed
     assert "phone number" in answer
+
+
+def test_a_task_as_a_python_function():
+    (said,) = run([sys.executable, "-c"], examples(TASKS, "python")[1], "")
+    assert re.match(r"Confirmed: Baan Mali, on .*, at 20:00, 2 people. The reference is 2-", said)
+
+
+def test_the_task_that_is_shown_can_be_declared():
+    (declared,) = examples(TASKS, "toml")
+    text = f'format = 2\nname = "x"\nslots.name.role = "name"\n{declared}'
+    domain = Domain(msgspec.toml.decode(text, type=Description), [{"name": "a"}])
+    assert len(domain.fields) == 7
 
 
 def test_every_kind_of_problem_is_described():

@@ -27,6 +27,10 @@ def test_sessions():
         "signature) shown(name row signature) listed(name row signature) offered fresh_offers "
         "answered told asked constraints firm queried item_is_current list_size list_is_due "
         "list_is_current ended wants_alternative corrections garbled stalled early_questions "
-        "doubts(readings before words unanswered)) task(domain task fields)) display(text item "
-        "options option_labels items ignored) body keys latest_had_key",
+        "doubts(readings before words unanswered)) domains forms(task values choices key calls "
+        "is_disputed assent unanswered) call(id domain task item fields turn form(task values "
+        "choices key calls is_disputed assent unanswered) result(id ok facts message field "
+        "alternatives) posted) receipts(task item values facts) unrouted(readings words) "
+        "said(kind slot value) said_action) display(text item options option_labels items "
+        "ignored) body keys latest_had_key",
     )

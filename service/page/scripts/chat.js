@@ -1,6 +1,7 @@
 // The messages, the quick replies and the box to type in.
 
 import { button, byId, element, fill, forScreenReaders } from "./dom.js";
+import { domainOf, partsOf } from "./domains.js";
 import { actsText, percent } from "./format.js";
 import { itemCard, listCards } from "./items.js";
 import { START_OVER, suggestions } from "./suggestions.js";
@@ -37,17 +38,21 @@ export class Chat {
     this.#domain = domain;
     this.#starters = starters;
     this.#onCard = null;
-    byId("about").textContent = domain.about || `${domain.name}: ${domain.items.toLocaleString("en")} items`;
+    byId("about").textContent = partsOf(domain)
+      .map(({ about, name, items }) => about || `${name}: ${items.toLocaleString("en")} items`)
+      .join(" ");
     fill(messages, element("div.exchange"));
     this.addReply(greeting);
-    for (const { text, noise, reply } of turns) {
-      this.addMessage(text);
-      this.addReply(reply, noise);
+    for (const turn of turns) {
+      this.addMessage(turn);
+      this.addReply(turn.reply, turn.noise);
     }
   }
 
-  addMessage(text) {
-    const bubble = element("p.bubble.user", forScreenReaders("You: "), text);
+  addMessage({ text, result }) {
+    const bubble = result
+      ? element("p.notice.stand-in", text)
+      : element("p.bubble.user", forScreenReaders("You: "), text);
     messages.append(element("div.exchange.waiting", bubble));
     this.pause();
   }
@@ -61,6 +66,7 @@ export class Chat {
 
   addReply(reply, noise) {
     const exchange = messages.lastElementChild;
+    const domain = domainOf(this.#domain, reply);
     const isList = reply.items.length > 0;
     const isNewItem = reply.acts.some(({ act }) => act === "offer") && JSON.stringify(reply.item) !== this.#onCard;
     if (isList || isNewItem) this.#onCard = isList ? null : JSON.stringify(reply.item);
@@ -73,8 +79,8 @@ export class Chat {
       reply.turn > 0 && this.#caption(reply, noise),
       element("p.bubble.system", forScreenReaders("askback: "), reply.text),
       reply.ignored.length > 0 && element("p.notice.ignored", `Not applied: ${reply.ignored.join("; ")}`),
-      isNewItem && itemCard(this.#domain, reply.item),
-      isList && listCards(this.#domain, reply, (message) => this.#sayIfIdle(message)),
+      isNewItem && itemCard(domain, reply.item),
+      isList && listCards(domain, reply, (message) => this.#sayIfIdle(message)),
       reply.stuck && element("p.notice.stuck", STUCK_NOTICE),
     );
     exchange.classList.remove("waiting");
@@ -115,7 +121,8 @@ export class Chat {
         if (text === START_OVER) this.#onStartOver();
         else this.#onSay({ text, acts });
       });
-    fill(byId("suggestions"), suggestions(this.#domain, this.#lastReply, this.#starters).map(quickReply));
+    const domain = domainOf(this.#domain, this.#lastReply);
+    fill(byId("suggestions"), suggestions(domain, this.#lastReply, this.#starters).map(quickReply));
     byId("send").disabled = byId("suggestions").inert = false;
     messages.scrollTop = messages.scrollHeight;
   }

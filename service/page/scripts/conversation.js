@@ -6,7 +6,7 @@ import { starters } from "./starters.js";
 export class Conversation {
   /** Each is {text, noise, reply}. The service keeps no history, so this is the only copy. */
   turns = [];
-  /** The {text, acts, noise} that awaits its reply. */
+  /** The {text, acts, result, noise} that awaits its reply. */
   pending = null;
 
   static async start(domain, policy) {
@@ -32,8 +32,8 @@ export class Conversation {
 
   /** Safe to call again after a failure: the turn's number keeps it from being applied twice. */
   async sendPending() {
-    const { text, acts, noise } = this.pending;
-    const said = acts ? { nbest: [{ acts }] } : { text, noise };
+    const { text, acts, result, noise } = this.pending;
+    const said = result ? { result } : acts ? { nbest: [{ acts }] } : { text, noise };
     const body = { domain: this.domain.name, policy: this.policy, ...said, turn: this.turns.length + 1 };
     const reply = await call(`sessions/${this.greeting.session}/turn?explain=true`, body);
     delete reply.features; // Never shown, and too long to store.

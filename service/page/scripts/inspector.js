@@ -1,6 +1,7 @@
 // Shows one turn of a conversation at a time.
 
 import { byId, element, fill } from "./dom.js";
+import { domainOf } from "./domains.js";
 import { panels } from "./panels.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -32,7 +33,8 @@ export class Inspector {
     // A disabled button would drop the keyboard's focus.
     byId("earlier").ariaDisabled = turn <= 1;
     byId("later").ariaDisabled = turn >= turns.length;
-    fill(byId("panels"), reply && !reply.belief ? element("p.panel", UNEXPLAINED) : panels(domain, reply));
+    const shown = domainOf(domain, reply ?? {});
+    fill(byId("panels"), reply && !reply.belief ? element("p.panel", UNEXPLAINED) : panels(shown, reply));
   }
 
   focus() {

@@ -4,6 +4,7 @@ import { BAD_INPUT, LOST_SESSION } from "./api.js";
 import { Chat } from "./chat.js";
 import { Conversation } from "./conversation.js";
 import { byId } from "./dom.js";
+import { standIn } from "./domains.js";
 import { Inspector } from "./inspector.js";
 import { clearProblem, showProblem } from "./problems.js";
 import { chosenDomain, chosenNoise, chosenPolicy, onChoice, refreshPickers } from "./settings.js";
@@ -59,13 +60,19 @@ function open(opened) {
   chat.open(conversation);
   inspect(conversation.turns.length, false);
   if (conversation.pending) say(conversation.pending);
+  else answerCall();
+}
+
+function answerCall() {
+  const answer = standIn(conversation.domain, conversation.turns.at(-1)?.reply ?? {});
+  if (answer) say(answer);
 }
 
 /** A button may give `acts`. Then `text` is only shown, and nothing can be misheard. */
-function say({ text, acts, noise = acts ? 0 : chosenNoise() }) {
-  conversation.pending = { text, acts, noise };
+function say({ text, acts, result, noise = acts || result ? 0 : chosenNoise() }) {
+  conversation.pending = { text, acts, result, noise };
   save();
-  chat.addMessage(text);
+  chat.addMessage({ text, result });
   deliver();
 }
 
@@ -76,6 +83,7 @@ function deliver() {
       save();
       chat.addReply(reply, noise);
       inspect(reply.turn, false);
+      answerCall();
     },
     ({ status, message }) => {
       if (BAD_INPUT.includes(status)) {

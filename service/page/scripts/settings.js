@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, fill } from "./dom.js";
+import { partsOf, withAllTogether } from "./domains.js";
 import { percent } from "./format.js";
 import { recall, remember } from "./storage.js";
 
@@ -17,12 +18,13 @@ export const chosenNoise = () => noiseSlider.value / 100;
 
 /** Offers what the service has now, and keeps the choices that still stand. */
 export async function refreshPickers(wantedDomain, wantedPolicy) {
-  domains = await call("domains");
+  domains = withAllTogether(await call("domains"));
   const models = await call("models");
-  offer(domainPicker, domains.map(({ name }) => new Option(name, name)), [wantedDomain, domainPicker.value]);
-  const domain = domainPicker.value;
-  const fitting = models.filter(({ serving }) => Object.hasOwn(serving, domain));
-  const options = fitting.map(({ name, serving }) => new Option(serving[domain], name));
+  const choices = domains.map(({ name }) => new Option(name.replaceAll(",", " + "), name));
+  offer(domainPicker, choices, [wantedDomain, domainPicker.value]);
+  const names = partsOf(chosenDomain()).map(({ name }) => name);
+  const fitting = models.filter(({ serving }) => names.every((name) => Object.hasOwn(serving, name)));
+  const options = fitting.map(({ name, serving }) => new Option(serving[names[0]], name));
   offer(policyPicker, options, [wantedPolicy, policyPicker.value, "default"]);
 }
 

@@ -15,6 +15,7 @@ function position(text, phrases) {
 
 /** The values that the greeting lists; or examples of the one slot that it asks for; or of several. */
 export async function starters(domain, greeting) {
+  if (domain.parts) return domain.parts.map(({ noun, name }) => (noun === "option" ? name : noun));
   const slots = await searchSlots(domain);
   const answers = (slot, values) => values.map((value) => `${slot.label}: ${value}`);
 

@@ -20,6 +20,8 @@ function choose(domain, reply, starters) {
   const unseen = (reply.matches?.count ?? 0) - Math.max(reply.items.length, 1);
   if (reply.done) return [START_OVER];
   if (said.has("expl-conf") || said.has("confirm-domain")) return ["Yes", "No"];
+  if (said.has("task")) return [...reply.option_labels, "Cancel"];
+  if (reply.acts.some(({ act }) => act === "select.switch")) return reply.option_labels;
   if (reply.options.length) return [...new Set([...reply.option_labels, "I don't mind"])];
   if (said.has("welcomemsg")) return [...starters, "Help"];
   if (said.has("item")) {
@@ -29,10 +31,18 @@ function choose(domain, reply, starters) {
   if (said.has("matches")) return [FEW, START_OVER];
   // An item stays in the reply after the talk has moved on from it.
   if (reply.item && said.has("offer")) {
-    return [...questions(domain, reply), "Anything else?", unseen > 1 && FEW, "Thanks, goodbye"].filter(Boolean);
+    const more = ["Anything else?", unseen > 1 && FEW, "Thanks, goodbye"];
+    return [...tasks(domain), ...questions(domain, reply), ...more].filter(Boolean);
   }
   if (said.has("reqmore")) return ["Show me another", START_OVER, "No, thanks"];
   return [...waivers(domain, reply), "Help", START_OVER];
+}
+
+function tasks(domain) {
+  return Object.entries(domain.tasks).map(([name, { label }]) => ({
+    text: label[0].toUpperCase() + label.slice(1),
+    acts: [{ act: "start", slots: [["task", name]] }],
+  }));
 }
 
 function questions(domain, { item, acts }) {
