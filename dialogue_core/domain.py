@@ -27,6 +27,7 @@ class Domain:
         self.search = self._with_role("search")
         self.details = self._with_role("detail")
         self.informable = self._with_role("name", "search", "filter")
+        self.has_journeys = any(slot.direction for slot in self.slots.values())
         tasks = reversed(description.tasks.values())
         self.fields = {name: field for task in tasks for name, field in task.fields.items()}
         """Of all tasks, each as the first declares it."""

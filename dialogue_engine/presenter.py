@@ -16,7 +16,7 @@ from dialogue_core.query import Query
 from dialogue_core.tasks.state import PendingCall
 from dialogue_engine.reply import Call, Reply
 from dialogue_text.protocols import Speaker
-from policies.common.admissions import ignored_in
+from policies.common.admissions import ignored_in, unmet_in
 from policies.common.options import popular_values
 from policies.common.progress import STUCK_AFTER
 from policies.common.situation import Situation
@@ -64,8 +64,9 @@ class Presenter:
         display = self._display(acts, state.row, situation.matches.query if asking else None)
         if state.listed and any(act.kind == LISTED for act in acts):
             display = replace(display, items=[catalogue.item(item.row) for item in state.listed])
-        if acts[0].kind.startswith("ignore"):
-            display = replace(display, ignored=list(dict.fromkeys(map(quote, ignored_in(acts)))))
+        if acts[0].kind.startswith("ignore") or last.kind.startswith("unmet"):
+            passed_over = ignored_in(acts) + unmet_in(acts, situation.evidence.best_acts())
+            display = replace(display, ignored=list(dict.fromkeys(map(quote, passed_over))))
         return display
 
     def _compose(self, acts: Acts, row: int, query: Query | None) -> Display:

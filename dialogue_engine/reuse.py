@@ -21,7 +21,9 @@ def spell_out(
         Hypothesis(tuple(new for act in each.acts for new in meant.get(act, (act,))), each.score)
         for each in nbest
     ]
-    lost = (act for act in nbest[0].acts if act in asked and not meant[act])
+    # In "another area, same budget", it holds already.
+    holding = {facet.partition(" ")[0] for facet in conversation.search.goals}
+    lost = (act for act in nbest[0].acts if not meant.get(act, True) and act.slot not in holding)
     return ranked(spelled), tuple(Act("ignore.reuse", act.slot) for act in lost)
 
 

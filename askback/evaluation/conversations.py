@@ -70,7 +70,8 @@ def play(assistant: Assistant, case: Case) -> Outcome:
         if lines:
             continue
         if not kinds.isdisjoint(("offer", "item", "canthelp")):
-            is_right = not names if "canthelp" in kinds else (reply.item or {}).get(NAME) in names
+            first = reply.items[0] if reply.items else reply.item or {}
+            is_right = not names if "canthelp" in kinds else first.get(NAME) in names
             if is_right and (warned or not case.unsupported):
                 return Outcome(case, "met", warned and not case.unsupported, checks, transcript)
             return Outcome(case, "warned" if warned else "wrong", False, checks, transcript)

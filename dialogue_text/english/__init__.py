@@ -38,6 +38,7 @@ class Topic(Struct, forbid_unknown_fields=True):
 class Meanings(Struct, forbid_unknown_fields=True):
     equivalents: list[Phrases]
     phrase_order: Phrases
+    headings: list[Phrases]
     errands: list[Phrases]
     topics: list[Topic]
 

@@ -14,9 +14,17 @@ from dialogue_text.parsing.fields import few_days, role_in_form, task_acts
 from dialogue_text.parsing.labels import ROLES, UNMENTIONED
 from dialogue_text.parsing.lexicon import Lexicon
 from dialogue_text.parsing.links import Link, Span
-from dialogue_text.parsing.mentions.scalars import UNIT_AGREES
+from dialogue_text.parsing.mentions.amounts import absences
+from dialogue_text.parsing.mentions.scalars import IS_MONEY, UNIT_AGREES
 from dialogue_text.parsing.model import ScoredLink, ScoredSpan, Scores
-from dialogue_text.parsing.roles import BOUND_KINDS, acts_of, answer, as_question, position_acts
+from dialogue_text.parsing.roles import (
+    BOUND_KINDS,
+    acts_of,
+    answer,
+    as_question,
+    position_acts,
+    role_on_a_timetable,
+)
 from dialogue_text.parsing.words import FUNCTION_WORDS, stem
 
 Outcomes = dict[Acts, float]
@@ -70,10 +78,13 @@ class Chooser:
         self._wishes = [each.span for each in scores.spans if each.span.is_phrase and each.p > 0.8]
         # With an item in view, questions are far commoner than in training.
         self._least_question = 0.2 if "?" in scores.words and not context.is_searching else 0.5
-        names_an_item = any(
-            scored.link.slot == NAME and scored.link.source != "column" and p > 0.5
-            for span in scores.spans
-            for scored, _, p in self._likely_links(span)
+        links = [s.link for span in scores.spans for s, _, p in self._likely_links(span) if p > 0.5]
+        names_an_item = any(link.slot == NAME and link.source != "column" for link in links)
+        columns = [lexicon.column[link.slot] for link in links if link.slot]
+        self._is_booking = (
+            context.is_a_form
+            or any(column.kind == "task" for column in columns)
+            or sum(column.is_field for column in columns) > 1
         )
         self._is_searching = context.is_searching and not names_an_item
 
@@ -86,6 +97,11 @@ class Chooser:
                 rival.add(mention.outcomes)
             elif mention.mass > NEGLIGIBLE:
                 choices.append(mention)
+        choices += (
+            zero
+            for zero in self._zeros()
+            if not any(zero.span.overlaps(c.span) and c.mass > 0.5 for c in choices)
+        )
         anchors = list(choices)
         for span in (span for span in self._scores.spans if span.span.is_phrase):
             within = [anchor for anchor in anchors if anchor.span.overlaps(span.span)]
@@ -101,6 +117,17 @@ class Chooser:
         }
         choices = [c for c in choices if c.outcomes and not self._is_a_remnant(c, applied - {""})]
         return [choice for choice in map(self._settle, choices) if choice.outcomes]
+
+    def _zeros(self) -> Iterator[Choice]:
+        """Where a number column has zeros, "fat free" and "no sodium" ask for one."""
+        words = self._scores.words
+        for start, end, heading in absences(words):
+            named = [
+                c for c in self._lexicon.columns if c.kind == "number" and [heading] in c.stems
+            ]
+            if len(named) == 1 and 0.0 in named[0].spellings and not named[0].is_field:
+                acts = (Act("inform", named[0].slot, named[0].spellings[0.0]),)
+                yield Choice(Span(start, end, []), " ".join(words[start:end]), {acts: 1.0})
 
     def _are_rivals(self, first: Choice, second: Choice) -> bool:
         """In "tonight at seven", one word is part of both the day and the time."""
@@ -124,7 +151,8 @@ class Chooser:
         """Each with the state of its slot, and its probability."""
         states = [self._context.slots.get(each.link.slot, UNMENTIONED) for each in span.links]
         logits = [
-            each.logits[state] + _BACKING * self._is_backed(span.span, each.link)
+            each.logits[state]
+            + _BACKING * (self._is_backed(span.span, each.link) - 2 * self._is_no_price(each.link))
             for each, state in zip(span.links, states, strict=True)
         ]
         weights = [math.exp(logit - max(logits)) for logit in logits]
@@ -141,6 +169,13 @@ class Chooser:
         if link.source == "amount":
             return bool(wishes) and link.clues[UNIT_AGREES] > 0
         return any(2 * self._content(mention) > self._content(wish) for wish in wishes)
+
+    def _is_no_price(self, link: Link) -> bool:
+        """Whether it takes a sum of money for a column that shows no sign of holding any."""
+        if link.source != "amount" or not link.clues[IS_MONEY]:
+            return False
+        column = self._lexicon.column[link.slot]
+        return not (column.unit or column.is_money) and self._lexicon.has_no_money
 
     def _content(self, span: Span) -> int:
         return sum(stem(w) not in FUNCTION_WORDS for w in self._scores.words[span.start : span.end])
@@ -171,6 +206,9 @@ class Chooser:
         if column.kind == "task":
             yield task_acts(column, role), 1.0
             return
+        if column.is_field and is_question and not self._is_booking:  # "Is it open on Sunday?"
+            yield (), 1.0
+            return
         if column.is_field:
             role, is_question = role_in_form(column, role), False
         if self._is_searching and column.kind == "yes/no" and role == "ask":
@@ -182,6 +220,8 @@ class Chooser:
         is_point = any(each.low == each.high for each in link.intervals)
         if role == "is" and is_point and link.slot in self._context.bounds:
             role = _ROLES_OF_BOUNDS[self._context.bounds[link.slot]]  # "Make it 900, then."
+        if role == "is" and is_point and domain.has_journeys and not is_question:
+            role = role_on_a_timetable(column)
         for interval in link.intervals or (None,):
             acts = acts_of(domain, column, link, role, span, interval)
             if column.is_field and role == "is":

@@ -14,7 +14,7 @@ from dialogue_core.acts import NAME
 from dialogue_core.domain import Domain
 from dialogue_core.scales import Scale
 from dialogue_core.units import meanings
-from dialogue_text.english import WEEKDAYS, topic_of
+from dialogue_text.english import MEANINGS, WEEKDAYS, topic_of
 from dialogue_text.english.slot_names import slot_words
 from dialogue_text.parsing.vocabulary import Vocabulary, unit_length
 from dialogue_text.parsing.words import FUNCTION_WORDS, split, stem
@@ -56,6 +56,10 @@ class Column(Struct, dict=True):
     def names(self) -> list[list[str]]:
         """The words that matter in each heading."""
         return [words for heading in self.headings if (words := _words(heading))]
+
+    @cached_property
+    def stems(self) -> list[list[str]]:
+        return [list(map(stem, name)) for name in self.names]
 
     @cached_property
     def words(self) -> list[str]:
@@ -109,7 +113,7 @@ def slot_column(domain: Domain, slot: str) -> Column:
     column = Column(
         slot,
         kind,
-        [heading, about.label, *about.aliases],
+        [heading, about.label, *about.aliases, *_other_headings(heading)],
         about.unit,
         domain.catalogue.scales.get(slot),
         weekdays=_weekdays(domain.values(slot)) if kind in TEXT_KINDS else {},
@@ -118,6 +122,11 @@ def slot_column(domain: Domain, slot: str) -> Column:
         size=len(domain.values(slot)) or 1 if kind in TEXT_KINDS else 1,
     )
     return _measured(domain, column) if column.scale else column
+
+
+def _other_headings(heading: str) -> list[str]:
+    groups = (group for group in MEANINGS.headings if heading.removeprefix("has ") in group)
+    return [other for group in groups for other in group if other not in heading]
 
 
 def is_absence(heading: str) -> bool:

@@ -26,6 +26,7 @@ class Context(Struct, frozen=True):
     """The values put up for selection, as informs."""
     is_searching: bool
     """Whether no item is in view, so that "is there parking?" can only be a wish."""
+    is_a_form: bool
 
 
 def context_of(domain: Domain, system: Acts) -> Context:
@@ -56,6 +57,7 @@ def context_of(domain: Domain, system: Acts) -> Context:
         asked,
         tuple(Act("inform", act.slot, act.value) for act in questions if act.kind == "select"),
         bool(system) and not offered and kinds.isdisjoint(("reqmore", "repeat", "bye", "task")),
+        is_a_form,
     )
 
 

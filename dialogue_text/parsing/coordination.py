@@ -11,10 +11,14 @@ from dialogue_text.parsing.choices import Choice, Outcomes
 from dialogue_text.parsing.lexicon import Lexicon
 
 ALTERNATIVES = frozenset({"or", "/", "either", "whichever", "maybe", "otherwise", "failing"})
+_TOGETHER = frozenset({"and", "&", "+", "plus", "with", "both", "also", "well"})
 _WANTING = ("inform", "require", "contains")
 
 
 def coordinate(lexicon: Lexicon, words: Sequence[str], choices: list[Choice]) -> list[Choice]:
+    for first, second in pairwise(choices):
+        if "or" in words[first.span.end : second.span.start][:2]:
+            _agree_on_slot(first, second)
     by_slot: dict[str, list[Choice]] = defaultdict(list)
     for choice in choices:
         act, *others = choice.best
@@ -24,6 +28,10 @@ def coordinate(lexicon: Lexicon, words: Sequence[str], choices: list[Choice]) ->
         if lexicon.column[slot].kind == "list" and len(wanted) > 1:
             is_either = not ALTERNATIVES.isdisjoint(
                 words[wanted[0].span.start : wanted[-1].span.end + 3]
+            )
+            between = words[wanted[0].span.end : wanted[-1].span.start]
+            is_either |= (
+                _TOGETHER.isdisjoint(between) and bool(between) and _never_meet(lexicon, wanted)
             )
             for choice in wanted:
                 choice.outcomes = _restated(
@@ -35,6 +43,31 @@ def coordinate(lexicon: Lexicon, words: Sequence[str], choices: list[Choice]) ->
             if (is_listed or not ALTERNATIVES.isdisjoint(between)) and _join_words(first, second):
                 choices = [choice for choice in choices if choice is not second]
     return choices
+
+
+def _agree_on_slot(first: Choice, second: Choice) -> None:
+    """Alternatives are of one column, if any can take both: "D major or G major"."""
+
+    def masses(choice: Choice) -> dict[str, float]:
+        by_slot: dict[str, float] = defaultdict(float)
+        for acts, p in choice.outcomes.items():
+            by_slot[acts[0].slot] += p
+        return by_slot
+
+    firsts, seconds = masses(first), masses(second)
+    both = {slot: p * seconds[slot] for slot, p in firsts.items() if slot and seconds[slot]}
+    if both and first.best[0].slot != second.best[0].slot:
+        slot = max(both, key=both.__getitem__)
+        for choice, own in ((first, firsts), (second, seconds)):
+            scale = choice.mass / own[slot]
+            choice.outcomes = {
+                a: p * scale for a, p in choice.outcomes.items() if a[0].slot == slot
+            }
+
+
+def _never_meet(lexicon: Lexicon, wanted: list[Choice]) -> bool:
+    acts = [choice.best[0] for choice in wanted if choice.best[0].kind != "contains"]
+    return not lexicon.domain.catalogue.having_all([(act.slot, act.value) for act in acts])
 
 
 def _restated(outcomes: Outcomes, slot: str, kind: str) -> Outcomes:

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from dialogue_core.domain import Domain
 from dialogue_text.english import topic_words
-from dialogue_text.parsing.columns import TEXT_KINDS, TRAITS, Column, slot_column
+from dialogue_text.parsing.columns import TEXT_KINDS, TRAITS, Column, slot_column, unit_kind
 from dialogue_text.parsing.fields import field_columns, own_fields, task_columns
 from dialogue_text.parsing.links import NOTHING, POSITION, UNSERVED, Link, Span
 from dialogue_text.parsing.mentions.entries import values_of
@@ -46,6 +46,7 @@ class Lexicon:
         self.columns = [*slots, *fields, *task_columns(domain), *tasks]
         self.column = {column.slot: column for column in self.columns}
         self.noun = stems(domain.description.noun)
+        self.has_no_money = not any(c.is_money or unit_kind(c.unit) == "currency" for c in slots)
         texts = (text for name in names_of(domain) for text in (name, *topic_words(name.lower())))
         self.item_words = {found for text in texts for found in stems(text)}
         """The stems of all that its items may be called."""
@@ -134,7 +135,8 @@ class Lexicon:
         for column in self.columns:
             if column.kind in TEXT_KINDS:
                 values = values_of(self.home(column.slot), column)
-                if len(values) <= _MOST_MEANINGS:
+                is_in_every_row = len(values) == 1 and values[0].lower() == self.domain.noun
+                if len(values) <= _MOST_MEANINGS and not is_in_every_row:
                     yield from ((column.slot, value) for value in values)
 
     def _correct(self, word: str) -> str:

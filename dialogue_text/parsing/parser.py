@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache, partial
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from threading import Lock
@@ -153,7 +154,10 @@ class _Analysis(Struct, frozen=True):
             for acts in choice.outcomes:
                 self.quotes.setdefault(as_declared(acts)[0], choice.words)
         has_tasks = bool(self.lexicon.domain.description.tasks)
-        others = (each for p in text.parts for each in sentence_acts(p.acts, context, has_tasks))
+        others = chain.from_iterable(
+            sentence_acts(part.acts, context, has_tasks, self.typed and bool(choices))
+            for part in text.parts
+        )
         has_or = any(not ALTERNATIVES.isdisjoint(part.words) for part in text.parts)
         return likeliest(domain, [*(c.outcomes for c in choices), *others], context, has_or)
 

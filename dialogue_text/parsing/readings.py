@@ -17,15 +17,19 @@ _TWO_VALUES = 0.15
 """Without an "or", two values are more likely of two slots: where from, and where to."""
 _SURE_OF_SENTENCE_ACT = 0.75
 """No question can check "thanks" or "anything else?", so their doubt would only thin the rest."""
+_SURE_OF_ANOTHER = 0.85
+"""A new wish brings another item anyway, unless the present one meets it."""
 _INDIFFERENCE = Act("inform", THIS, DONTCARE)
 _SENTENCE_ACTS = {name: Act(name) for name in SENTENCE_ACTS} | {"dontcare": _INDIFFERENCE}
 _KIND_ORDER = {kind: order for order, kind in enumerate(USER_KINDS)}
 
 
 def sentence_acts(
-    probabilities: list[list[float]], context: Context, has_tasks: bool
+    probabilities: list[list[float]], context: Context, has_tasks: bool, has_wishes: bool
 ) -> Iterator[Outcomes]:
     for name, p in zip(SENTENCE_ACTS, probabilities[PROMPTS.index(context.prompt)], strict=True):
+        if name == "reqalts" and has_wishes and p < _SURE_OF_ANOTHER:
+            continue
         if p > 1 - _SURE_OF_SENTENCE_ACT:
             act = _SENTENCE_ACTS["negate" if name == "cancel" and not has_tasks else name]
             yield {(act,): 1.0 if p > _SURE_OF_SENTENCE_ACT else p}

@@ -27,6 +27,7 @@ _VALUE_KINDS = {"is": "inform", "about": "inform", "not": "deny", "or": "allow",
 _SLOT_KINDS = {"ask": "request", "options": "options"} | {
     role: role for role in (*ORDERS, *GRADES, *COMPARATIVES)
 }
+_ARRIVING = ("arr", "land", "end")
 _ROUGHLY = {"date": 2.0, "time": 45.0}
 _ROUGHLY_IN_YEARS, _ROUGH_SHARE = 2.0, 0.15
 _PLACES = {"second": 2, "last": -1, "latter": -1, "final": -1, "bottom": -1, "penultimate": -2}
@@ -66,6 +67,13 @@ def acts_of(
         number = column.scale.read_cell(value)
         return _on_scale(column, role, Interval(*number)) if number else ()
     return (Act(_value_kind(column, role), slot, value),) if value and role in _VALUE_KINDS else ()
+
+
+def role_on_a_timetable(column: Column) -> str:
+    """No train leaves at just the minute that its passenger names."""
+    if column.kind != "time" or all(time % 30 == 0 for time in column.spellings):
+        return "is"
+    return "max" if any(word.startswith(_ARRIVING) for word in column.words) else "min"
 
 
 def answer(domain: Domain, slot: str, is_yes: bool) -> Acts:

@@ -45,3 +45,8 @@ def ignored_in(acts: Acts) -> Acts:
         for act in acts
         if act.kind.startswith("ignore")
     )
+
+
+def unmet_in(acts: Acts, said: Acts) -> Acts:
+    """The user's acts of this turn that a reply says its item fails."""
+    return tuple(act for act in said if Act(about("unmet", act.kind), act.slot, act.value) in acts)

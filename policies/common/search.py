@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 
-from dialogue_core.acts import DONTCARE, GRADES, NAME, WORD_KINDS
+from dialogue_core.acts import BOUNDS, DONTCARE, GRADES, NAME, UPPER_BOUNDS, WORD_KINDS
 from dialogue_core.catalogue import Catalogue, Rows
 from dialogue_core.domain import Domain
 from dialogue_core.facets import ORDER, condition_of
@@ -22,6 +22,8 @@ class Matches:
         wishes = {facet: condition_of(facet, c) for facet, c in constraints if c != DONTCARE}
         self.conditions = _resolve_grades(domain.catalogue, _without_moot(domain.catalogue, wishes))
         """By facet."""
+        if ORDER not in self.conditions and (order := _nearest_in_time(domain, self.conditions)):
+            self.conditions[ORDER] = order
         self.query = Query.of(self.conditions.values())
         self.is_plain = all(condition.is_plain for condition in self.conditions.values())
         self.rows = domain.catalogue.matching(self.query.conditions)
@@ -77,6 +79,17 @@ def _without_moot(catalogue: Catalogue, wishes: dict[str, Condition]) -> dict[st
         or wish.slot in catalogue.scales
         or catalogue.columns[wish.slot].has_lists
     }
+
+
+def _nearest_in_time(domain: Domain, wishes: dict[str, Condition]) -> Condition | None:
+    """Whoever has to arrive by nine does not want the first train of the day."""
+    bounds = [
+        w for w in wishes.values() if w.kind in BOUNDS and domain.slots[w.slot].type == "time"
+    ]
+    if not (bounds and domain.has_journeys):
+        return None
+    bound = min(bounds, key=lambda wish: wish.kind in UPPER_BOUNDS)
+    return Condition("highest" if bound.kind in UPPER_BOUNDS else "lowest", bound.slot)
 
 
 def _resolve_grades(catalogue: Catalogue, wishes: dict[str, Condition]) -> dict[str, Condition]:

@@ -19,7 +19,8 @@ from policies.default.revisions import revise
 CHECK = "check_reading"
 _MOST_DOUBTS, _MOST_READINGS = 4, 3
 _WORTH_CHECKING = 0.3
-_SURELY_A_WISH = 0.6
+_LIKELY_A_WISH = {True: 0.35, False: 0.6}
+"""When typed, and when spoken."""
 _WORTH_A_SECOND_TRY = 0.1
 
 _Changes = dict[str, str]
@@ -51,7 +52,7 @@ def with_doubts(domain: Domain, state: SearchState, evidence: Evidence) -> Evide
             continue  # The tracker and the policy have learned to weigh misheard values.
         if readings and (mass > _WORTH_CHECKING or not heard.typed):
             before = {facet: state.constraints.get(facet, "") for facet in readings[0]}
-            words = _quote(evidence, readings[0]) if mass > _SURELY_A_WISH else ""
+            words = _quote(evidence, readings[0]) if mass > _LIKELY_A_WISH[heard.typed] else ""
             doubts.append(Doubt(readings[:_MOST_READINGS], before, words))
     return replace(
         evidence,

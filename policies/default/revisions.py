@@ -246,10 +246,15 @@ class Revision:
         if is_range and wanted and (wish.kind not in ORDERS or slot not in self._held):
             self._lift(slot)
 
+    def _exclude_each_other(self, first: Condition, second: Condition) -> bool:
+        return not self._catalogue.meeting(first) & self._catalogue.meeting(second)
+
     def _displaces(self, new: Condition, old: Condition) -> bool:
         """Whether a new wish ends an older one, of another facet of the same slot."""
         if old.kind == "deny":
             return new.kind in ("inform", "require") and old.values[0] in new.values
+        if old.kind == "contains" and new.kind == "inform":  # "Tolkien. No, make it C.S. Lewis."
+            return self._exclude_each_other(new, old)
         if old.kind in ("require", "contains", "lacks"):
             opposite = {"require": "deny", "contains": "lacks", "lacks": "contains"}[old.kind]
             return new.kind == opposite and new.values == old.values

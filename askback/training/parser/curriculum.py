@@ -18,7 +18,7 @@ from askback.training.parser.examples import Example, make_example
 from askback.training.parser.invented import drill_lessons, errand_lessons, finish, invented_lessons
 from askback.training.parser.labelled import Labelled, Lesson
 from askback.training.parser.noise import spoil
-from askback.training.parser.relabelling import relabelled, unserving
+from askback.training.parser.relabelling import relabelled, unserving, value_in
 from dialogue_core.acts import NAME
 from dialogue_core.domain import Domain
 from dialogue_text.parsing.lexicon import Lexicon
@@ -27,7 +27,8 @@ from dialogue_text.parsing.vocabulary import Vocabulary
 ARCHIVES = (sgd.ARCHIVE, cambridge.WOZ, DSTC2_CALLS, wikisql.ARCHIVE, chatter.CLINC, chatter.CIRCA)
 PER_ROUND = {
     "each SGD service": 260, "WOZ": 1100, "DSTC2 transcripts": 1300, "DSTC2 recognised": 1600,
-    "WikiSQL tables": 130, "CLINC150": 700, "Circa": 100, "drilled tables": 110,
+    "WikiSQL tables": 130, "CLINC150": 700, "Circa": 100, "drilled tables": 90,
+    "each table that lacks values": 60,
 }  # fmt: skip
 _ERRAND_PASSES = 4
 _MOST_ROWS = 1500
@@ -83,7 +84,10 @@ class Curriculum:
     def drills(self, share: range, random: Random) -> list[Example]:
         lessons = drill_lessons(PER_ROUND["drilled tables"] // share.step, random)
         errands = (errand_lessons(False, random) for _ in range(_ERRAND_PASSES // share.step))
-        return self._of(chain(lessons, *errands), random, spoiled=True)
+        sources = [self._corpora.restaurants["WOZ"]] * 12 + self._corpora.services
+        lacking = (_without_values(lesson, random) for lesson in sources[share.start :: share.step])
+        examples = self._of(chain(lessons, *errands), random, spoiled=True)
+        return examples + self._of(lacking, random, spoiled=False)
 
     def validation(self, random: Random) -> list[Example]:
         lessons = invented_lessons(True, (), range(0, 1, 1), random)
@@ -124,3 +128,34 @@ def _thinned(lesson: Lesson, random: Random) -> Lesson:
             rows.update(catalogue.postings(wish.slot).get(value, ())[:1])
     items = [{k: v for k, v in catalogue.item(row).items() if k in slots} for row in sorted(rows)]
     return Lesson(Domain(replace(domain.description, slots=slots), items), sentences, tasks)
+
+
+def _without_values(lesson: Lesson, random: Random) -> Lesson:
+    """Sentences about one text column, which has lost half of its values: "I have no…"."""
+    domain = lesson.domain
+    wished = [w.slot for s in lesson.sentences for w in s.wishes if w.slot and value_in(w)]
+    open_ended = [
+        slot
+        for slot in wished
+        if slot not in domain.catalogue.scales and len(domain.values(slot)) > 5
+    ]
+    if not open_ended:
+        return replace(lesson, sentences=[])
+    values = domain.values(slot := random.choice(open_ended))
+    lost = set(random.sample(values, len(values) // 2))
+    rows = random.sample(range(domain.catalogue.size), min(domain.catalogue.size, _MOST_ROWS // 4))
+    cells = domain.catalogue.columns[slot]
+    items = [domain.catalogue.item(row) for row in sorted(rows) if lost.isdisjoint(cells[row])]
+    slots = {
+        name: replace(about, values=about.values * (name != slot))
+        for name, about in domain.slots.items()
+    }
+    slots[slot].synonyms = {}
+    about_it = [
+        s for s in lesson.sentences if any(w.slot == slot and value_in(w) for w in s.wishes)
+    ]
+    sentences = random.sample(
+        about_it, min(len(about_it), PER_ROUND["each table that lacks values"])
+    )
+    thinner = Domain(replace(domain.description, slots=slots), items or [domain.catalogue.item(0)])
+    return Lesson(thinner, sentences, lesson.tasks)

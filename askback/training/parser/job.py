@@ -24,7 +24,7 @@ from dialogue_text.parsing.model import NETWORK_FILE, VOCABULARY_FILE, read_voca
 from dialogue_torch.torchscript import compile_frozen, to_archive
 
 CARD_FILE, STAGE_FILE = "card.md", "unfinished.pt"
-DRILL_ROUNDS, _DRILL_RATE = 5, 0.5
+DRILL_ROUNDS, _DRILL_RATE = 8, 0.5
 """A second stage, which adds the drills and the errands, at this share of the learning rate."""
 _PARTS = 2
 """Of each round. It is fixed, so that the examples don't depend on the number of cores."""

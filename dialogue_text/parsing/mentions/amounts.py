@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from dialogue_text.english import NUMBER_WORDS
 from dialogue_text.parsing.columns import Column, unit_kind
 from dialogue_text.parsing.links import Interval
 from dialogue_text.parsing.mentions.numerals import Numerals
+from dialogue_text.parsing.words import stem
 
 _ALSO_WORDS = ("in", "'", "s", "d", "second", "*", "ha", "ah", "rand")
 """Units that count only where they touch their number."""
@@ -52,6 +54,8 @@ _USUAL_UNITS = {
 _OTHER_UNIT_PRIOR = 0.4
 _OTHER_CURRENCY = 0.6
 """People say dollars for pounds. The number is not converted, so it has to be checked."""
+_NO_WISH = ("limit", "preference", "requirement", "restriction", "cap", "range", "over", "above")
+"""As in "no price limit"."""
 
 
 class Amount(Struct, frozen=True):
@@ -172,3 +176,12 @@ def _point(number: float, p: float = 1.0) -> Interval:
 def _typicality(number: float, column: Column) -> float:
     from_median = abs(math.log(number / column.median)) if number * column.median > 0 else 1.0
     return math.exp(-min(30.0, 2 * column.distance(number, number) + from_median))
+
+
+def absences(words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Each "no sugar" and "sugar-free", with the stem of the thing."""
+    said = [(at, stem(word)) for at, word in enumerate(words) if word != "-"]
+    for index, ((start, first), (last, second)) in enumerate(pairwise(said)):
+        following = said[index + 2][1] if said[index + 2 :] else ""
+        if second == "free" or (first in ("no", "without") and following not in _NO_WISH):
+            yield start, last + 1, first if second == "free" else second

@@ -21,6 +21,7 @@ from dialogue_text.parsing.words import Word
 
 UNIT_AGREES = 2
 """The place among an amount's clues that is positive if the column has its kind of unit."""
+IS_MONEY = 5
 _JOINERS = ("-", "to", "and", "until", "till", "til", "through", "thru", "~", "&")
 
 
