@@ -82,7 +82,7 @@ FACTS = {"offer": "inform", LISTED: "item.inform", CLOSEST: "closest.inform"}
 """The acts that name an item, and those that go on to state its facts."""
 ABOUT_A_TASK = ("task", "pending", "done", "refused", "cancelled", "postponed")
 ABOUT_A_FIELD = ("noted", "chosen", "limit.at-least", "limit.at-most", "fact")
-BARE_TASK_KINDS = ("reqchange", "unsure", "again", "ignore.cancel")
+BARE_TASK_KINDS = ("reqchange", "unsure", "needed", "waiting", "again", "ignore.cancel")
 ERRAND_SYSTEM_KINDS = (
     *ABOUT_A_TASK, *ABOUT_A_FIELD, *BARE_TASK_KINDS,
     "reason", "ignore.reuse", "switch", "select.switch",

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any, get_args
 
 import msgspec
 
 from dialogue_core.catalogue.building import Record
-from dialogue_core.description import Description
+from dialogue_core.description import Description, Field, FieldType, Slot, Task
 from dialogue_core.domain import Domain
 from dialogue_core.domain_upgrades import FORMAT
 from dialogue_core.errors import InputError, unknown
@@ -74,7 +75,7 @@ def load_description(folder: Path) -> Description:
 
 
 @contextmanager
-def _naming(folder: Path) -> Iterator[None]:
+def _naming(folder: Path | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -95,9 +96,34 @@ def _parse_description(text: str, sample: list[Record]) -> Description:
     try:
         table = tomllib.loads(text)
         table, _ = FORMAT.upgrade((table, sample), table.get("format", 1))
+        for place, part, shape in _parts(table):
+            with _naming(f"{DESCRIPTION_FILE}: {place}"):
+                _convert(part, shape)
         return msgspec.convert(table, Description)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{DESCRIPTION_FILE}: {error}") from None
+
+
+def _parts(table: dict[str, Any]) -> Iterator[tuple[str, Any, type]]:
+    """Each field, task and slot by its name, which msgspec's own errors leave out."""
+
+    def entries(parent: Any, key: str) -> Iterable[tuple[str, Any]]:
+        found = parent.get(key) if isinstance(parent, dict) else None
+        return found.items() if isinstance(found, dict) else ()
+
+    for name, task in entries(table, "tasks"):
+        yield from ((f"tasks.{name}.fields.{k}", v, Field) for k, v in entries(task, "fields"))
+        yield f"tasks.{name}", task, Task
+    yield from ((f"slots.{name}", slot, Slot) for name, slot in entries(table, "slots"))
+
+
+def _convert(part: Any, shape: type) -> None:
+    try:
+        msgspec.convert(part, shape)
+    except msgspec.ValidationError as error:
+        is_type = shape is Field and str(error).endswith("`$.type`")
+        hint = f"; use one of {', '.join(get_args(FieldType))}" * is_type
+        raise InputError(f"{error}{hint}") from None
 
 
 def _parse(lines: Iterable[str]) -> Iterator[Record]:

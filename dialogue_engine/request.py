@@ -64,7 +64,7 @@ class TaskResult(TypedDict):
 
     id: _Name
     ok: Annotated[bool, Field(strict=True)]
-    facts: NotRequired[Annotated[dict[_Name, _Fact], Field(max_length=_MOST_FACTS)] | None]
+    facts: NotRequired[Annotated[dict[_Name, _Fact | None], Field(max_length=_MOST_FACTS)] | None]
     message: NotRequired[_Text | None]
     field: NotRequired[_Name | None]
     alternatives: NotRequired[Annotated[list[_Fact], Field(max_length=_MOST_FACTS)] | None]

@@ -12,7 +12,7 @@ _results = Validator(TaskResult)
 
 
 def read_result(result: TaskResult) -> Result:
-    facts = {_line(key): _line(value) for key, value in (result.get("facts") or {}).items()}
+    facts = {_line(k): _line(v) for k, v in (result.get("facts") or {}).items() if v is not None}
     return Result(
         result["id"],
         result["ok"],

@@ -27,7 +27,7 @@ from dialogue_engine.tasks.sorting import COURTESIES, substance
 
 # Log-odds, for a domain, of what is understood in it.
 _NAMED, _VALUE, _OTHER_WISH, _QUESTION, _UNKNOWN_VALUE = 4.5, 3.0, 2.0, 1.5, 0.3
-_CALLED = 7.0
+_CALLED, _UNSERVED = 7.0, -1.2
 _STAYING, _ANSWERING, _FINISHED, _RETURNING = 3.2, 4.2, 1.0, 0.4
 _TIE = 0.3
 """Domains whose log-odds differ by less are asked about."""
@@ -160,7 +160,7 @@ def _fit(domain: Domain, nbest: NBest) -> float:
         weights: dict[str, float] = defaultdict(float)
         for act in acts:
             weights[act.slot] = max(weights[act.slot], weight(act))
-        return sum(weights.values())
+        return sum(weights.values()) + _UNSERVED * any(act.kind == "want" for act in acts)
 
     return sum(guess.score * by_slot(guess.acts) for guess in nbest)
 

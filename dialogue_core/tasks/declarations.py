@@ -29,6 +29,12 @@ def check_tasks(description: Description) -> None:
         for key, field in task.fields.items():
             for fault in (*_name_faults(key), *_faults(field, date.today())):
                 raise InputError(f"tasks.{name}.fields.{key}: {fault}")
+            slot = description.slots.get(key)
+            is_shared = slot is not None and slot.role != "detail"
+            if slot and is_shared and field.type in ("number", "time") and slot.type != field.type:
+                raise InputError(
+                    f"tasks.{name}.fields.{key}: the slot of that name is no {field.type}"
+                )
             if seen.setdefault(key, field).type != field.type:
                 raise InputError(f"tasks.{name}.fields.{key}: another task gives it another type")
 
@@ -63,9 +69,19 @@ def _faults(field: Field, today: date) -> Iterator[str]:
         if given is not None and not setting(field, given, today):
             yield f"{key} must be {_EXAMPLES[field.type]}, not {given!r}"
     low, high = limits(field, today)
-    if field.type == "number" and low and high and float(low) > float(high):
+    is_a_span = field.type == "date" or field.type == "number"  # Times may run past midnight.
+    if is_a_span and low and high and field.min is not None and _is_above(field, low, high):
         yield "min is above max"
     if field.default not in (None, ""):
         default = setting(field, field.default, today)
         if not default or (field.type != "date" and broken_limit(field, default, today)):
             yield f"the default {field.default!r} is not a value that it takes"
+
+
+def _is_above(field: Field, low: str, high: str) -> bool:
+    """Dates of which only one counts from today may cross with time. That is no mistake."""
+    if field.type == "number":
+        return float(low) > float(high)
+    return (
+        type(field.min) is type(field.max) and "today" not in (field.min, field.max) and low > high
+    )

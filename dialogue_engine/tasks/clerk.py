@@ -3,7 +3,7 @@
 import secrets
 from datetime import date
 
-from dialogue_core.acts import Act, Acts, Heard, NBest
+from dialogue_core.acts import DONTCARE, Act, Acts, Heard, NBest
 from dialogue_core.conversation import ConversationState
 from dialogue_core.domain import Domain
 from dialogue_core.tasks.fields import read_field
@@ -56,7 +56,7 @@ class Clerk:
             self.notes, self.is_addressed = told, True
             return []
         else:
-            self._fill(task, nbest)
+            self._fill(task, heard)
             self._weigh_answer(nbest, known)
         if self.has_called:
             return []
@@ -70,11 +70,10 @@ class Clerk:
         prompt = next_prompt(self._domain, self._form, self._search, self._today)
         if not is_read_back(prompt):
             return prompt
-        if call := self._conversation.call:
-            return (Act("pending", "", call.task), Act("postponed", "", self._form.task))
-        is_second = self._domain.name in self._conversation.receipts
+        if self._conversation.call:
+            return (Act("waiting"), Act("postponed", "", self._form.task))
         facts = () if is_item_described else item_facts(self._domain, self._search)
-        return (*[Act("again")] * is_second, prompt[0], *facts, *prompt[1:])
+        return (prompt[0], *facts, *prompt[1:])
 
     def echo(self, before: dict[str, str]) -> Acts:
         """What it has taken down since, for a reply that has no room for its question."""
@@ -111,20 +110,20 @@ class Clerk:
         return tuple(Act("ignore", a.slot, a.value) for a in self._own_values(nbest[0].acts))
 
     def _declines(self, heard: Heard) -> bool:
-        """A bare, typed no to a question for a field, or to "what shall I change?"."""
-        is_open_question = bool(self._prompt) and self._prompt[-1].kind in ("request", "reqchange")
+        """A typed no to "what shall I change?", or a second one to a question for a field."""
+        asks_for_a_change = self._prompt[-1:] == (Act("reqchange"),)
+        was_told = Act("needed") in self._conversation.said
         kinds = {act.kind for guess in heard.nbest[:1] for act in guess.acts} - {"thankyou"}
-        asked = self._domain.fields.get(self._prompt[-1].slot) if is_open_question else None
-        may_be_the_value = bool(asked and read_field(asked, "no", self._today) and asked.values)
-        return heard.typed and is_open_question and kinds == {"negate"} and not may_be_the_value
+        is_a_no = kinds == {"negate"} and heard.nbest[0].score > 0.5
+        return heard.typed and is_a_no and (asks_for_a_change or was_told)
 
     def _cancel(self) -> None:
         conversation, name = self._conversation, self._domain.name
         is_sent = conversation.call is not None or bool(conversation.receipts)
         if self._form.task or not is_sent:
             self.notes = (Act("cancelled", "", self._form.task or next(iter(self._tasks), "")),)
-        else:
-            self.notes = (Act("ignore.cancel"),)
+        if is_sent and (name in conversation.receipts or not self._form.task):
+            self.notes += (Act("ignore.cancel"),)
         conversation.forms.pop(name, None)
         self._form, self.is_addressed, self.has_progressed = Form(), True, True
 
@@ -144,8 +143,8 @@ class Clerk:
 
         return restate(receipt) if all(map(is_in_receipt, acts)) else ()
 
-    def _fill(self, task: str, nbest: NBest) -> None:
-        form = self._form
+    def _fill(self, task: str, heard: Heard) -> None:
+        form, nbest, opening = self._form, heard.nbest, self._opening(task)
         before = form.task, dict(form.values), dict(form.choices)
         if task:
             form.task, form.key = task, form.key or secrets.token_hex(8)
@@ -155,9 +154,23 @@ class Clerk:
         strays = (
             [act for act in self._passing_over(nbest) if act.slot not in fields] if task else []
         )
-        self.notes = (*objections, *strays) if form.task else ()
+        self.notes = (*opening, *objections, *strays) if form.task else ()
         if before != (form.task, form.values, form.choices):
             form.is_disputed, form.assent, self.has_progressed = False, 1.0, True
+        elif self._is_asking_for_a_field() and _is_a_refusal(heard):
+            self.notes += (Act("needed"),)
+
+    def _opening(self, task: str) -> Acts:
+        """What starting a task means for an earlier one."""
+        earlier = self._form.task
+        if not task or task == earlier:
+            return ()
+        receipt = self._conversation.receipts.get(self._domain.name)
+        is_second = receipt is not None and receipt.task == task
+        return (Act("cancelled", "", earlier),) * bool(earlier) + (Act("again"),) * is_second
+
+    def _is_asking_for_a_field(self) -> bool:
+        return bool(self._prompt) and self._prompt[-1].kind == "request"
 
     def _weigh_answer(self, nbest: NBest, known: dict[str, str]) -> None:
         """A yes counts only for the very read-back that the form would give now."""
@@ -194,3 +207,9 @@ class Clerk:
 
 def _mass(nbest: NBest, kind: str) -> float:
     return sum(guess.score for guess in nbest if any(act.kind == kind for act in guess.acts))
+
+
+def _is_a_refusal(heard: Heard) -> bool:
+    """A no, or "I don't mind"."""
+    best = heard.nbest[0].acts if heard.nbest and heard.nbest[0].score > 0.5 else ()
+    return any(act.kind == "negate" or act.value == DONTCARE for act in best)

@@ -44,6 +44,8 @@ class Filler:
             return Act("inform", self._asked, DONTCARE)
         if act.kind == "pick" and abs(place := int(act.value)) <= len(options):
             return Act("inform", self._asked, options[place - (place > 0)].value)
+        if act.kind == "negate" and options:
+            return Act("deny", self._asked, DONTCARE)
         if act.kind == "affirm" and len(options) == 1:
             return Act("inform", self._asked, options[0].value)
         return act
@@ -52,7 +54,7 @@ class Filler:
         """Whether it speaks against the field's value, without giving another."""
         if act.kind == "deny":
             value = read_field(self._fields[act.slot], act.value, self._today)
-            return self._form.values.get(act.slot, value) == value
+            return act.value == DONTCARE or self._form.values.get(act.slot, value) == value
         return act.kind in BOUNDS or (act.kind == "request" and self._form.is_disputed)
 
     def _take(self, name: str, masses: dict[str, float]) -> Acts:

@@ -62,6 +62,8 @@ class SlotNames(Struct, forbid_unknown_fields=True):
 
 class Words(Struct, forbid_unknown_fields=True):
     function_words: Phrases
+    assent: Phrases
+    beside_assent: Phrases
     vague_nouns: Phrases
     people: Phrases
     prepositions: Phrases

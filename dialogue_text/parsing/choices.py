@@ -151,8 +151,7 @@ class Chooser:
         """Each with the state of its slot, and its probability."""
         states = [self._context.slots.get(each.link.slot, UNMENTIONED) for each in span.links]
         logits = [
-            each.logits[state]
-            + _BACKING * (self._is_backed(span.span, each.link) - 2 * self._is_no_price(each.link))
+            each.logits[state] + _BACKING * self._support(span.span, each.link)
             for each, state in zip(span.links, states, strict=True)
         ]
         weights = [math.exp(logit - max(logits)) for logit in logits]
@@ -160,6 +159,13 @@ class Chooser:
             p = span.p * weight / sum(weights)
             if p > NEGLIGIBLE / 2 and scored.link.source != "nothing":
                 yield scored, state, p
+
+    def _support(self, mention: Span, link: Link) -> int:
+        """What speaks for a link, or against it, that the network is not told of."""
+        context = self._context
+        is_asked_for = context.is_a_form and link.slot == context.asked and link.source != "column"
+        is_unlikely = self._is_no_price(link) or link.slot in context.foreign
+        return self._is_backed(mention, link) + is_asked_for - 2 * is_unlikely
 
     def _is_backed(self, mention: Span, link: Link) -> bool:
         """Whether a typed wish is mostly this link's words, or has an amount in its very unit."""

@@ -27,10 +27,13 @@ class Context(Struct, frozen=True):
     is_searching: bool
     """Whether no item is in view, so that "is there parking?" can only be a wish."""
     is_a_form: bool
+    foreign: frozenset[str]
+    """While a form speaks, the columns of the fields that only other tasks have."""
 
 
 def context_of(domain: Domain, system: Acts) -> Context:
     is_a_form = bool(system) and system[0].kind == "task"
+    task = domain.description.tasks.get(system[0].value) if is_a_form else None
     if is_a_form:
         own = domain.fields.keys() - domain.shared_fields
         system = tuple(replace(a, slot=column_of(a.slot)) if a.slot in own else a for a in system)
@@ -58,6 +61,7 @@ def context_of(domain: Domain, system: Acts) -> Context:
         tuple(Act("inform", act.slot, act.value) for act in questions if act.kind == "select"),
         bool(system) and not offered and kinds.isdisjoint(("reqmore", "repeat", "bye", "task")),
         is_a_form,
+        frozenset(map(column_of, domain.fields.keys() - task.fields if task else ())),
     )
 
 

@@ -24,11 +24,18 @@ _BEFORE_A_CONTACT = re.compile(
 _BEFORE_A_VALUE = re.compile(
     r"(?:(?:oh|ok|okay|sure|yes|um|uh|please),? )*"
     r"(?:(?:(?:my|the|our) (?:\w+ ){0,2}?\w+(?: is|'s)|it'?s|it is|that'?s|this is|i'?m|i am|"
-    r"(?:put it |book it |make it )?(?:under|in the name of)(?: the name(?: of)?)?|"
-    r"(?:name|call me):?) )?",
+    r"put it|book it|make it|(?:name|call me):?) )?"
+    r"(?:(?:under|in the name of) (?:the name (?:of )?)?)?",
     re.IGNORECASE,
 )
-_AFTER_A_VALUE = re.compile(r"(?:,? (?:please|thanks|thank you))?[.! ]*$", re.IGNORECASE)
+_AFTER_A_VALUE = re.compile(r"(?:,? (?:please|thanks|thank you))?[.,! ]*$", re.IGNORECASE)
+_STALLING = re.compile(
+    r"(?:hm+|wait|hang on|hold on|(?:just )?(?:one|a) (?:moment|sec(?:ond)?|minute)|let me|"
+    r"(?:i'?m )?not sure|i (?:don'?t|do not|have no)|why do)\b",
+    re.IGNORECASE,
+)
+_THE_SAME = re.compile(r"(?:the )?same\b(?: \w+)?(?: as \w+(?: \w+)?)?\W*$", re.IGNORECASE)
+_TODAY = re.compile(r"\b(?:tonight|this (?:morning|afternoon|evening))\b", re.IGNORECASE)
 _NO_ANSWER = frozenset({"cancel", "restart", "human", "help", "repeat", "bye", "reqalts", "negate"})
 _PLAIN_TALK = frozenset(
     [
@@ -81,13 +88,18 @@ def as_answer(domain: Domain, asked: str, text: str, readings: Readings) -> Read
     acts = readings[0][0] if readings and readings[0][1] > 0.5 else ()
     kinds, given = {act.kind for act in acts}, {act.slot for act in acts} & domain.fields.keys()
     is_question = text.rstrip().endswith("?") or (len(text.split()) > 2 and "request" in kinds)
+    if _THE_SAME.match(text.strip()):
+        return [((Act("reuse", asked),), 1.0)]
+    if _STALLING.match(text.strip()):
+        return [(tuple(act for act in acts if act.slot != asked or act.value == DONTCARE), 1.0)]
     is_indifferent = any(act.value == DONTCARE for act in acts)
     is_elsewhere = bool(kinds & _NO_ANSWER) and asked not in given
     if is_question or is_indifferent or is_elsewhere or (asked in given and len(given) > 1):
         return readings
     if domain.fields[asked].type == "phone":
         digits = PHONE.search(Numerals(split(text)).text)
-        if not (digits or any(map(str.isdigit, text))) or (given and not digits):
+        has_words = any(map(str.isalpha, text))
+        if not digits and (not any(map(str.isdigit, text)) or (given and has_words)):
             return readings
         text = digits[0] if digits else text
     elif _is_plain_talk(text) or _gives_another(domain, acts, text):
@@ -106,8 +118,10 @@ def as_written(domain: Domain, acts: Acts, text: str, today: date) -> Acts:
         if act.kind != "inform" or act.slot not in domain.fields:
             return act
         if is_dictated(domain, act.slot):
-            said = re.search(re.escape(act.value).replace("\\ ", r"\s+"), text, re.IGNORECASE)
-            return replace(act, value=said[0]) if said else act
+            words = re.escape(act.value).replace("\\ ", r"\s+")
+            said = re.search(rf"(?:(?<![:.\w])(\d+[a-z]?),? )?({words})", text, re.IGNORECASE)
+            is_house = said and all(other.value != said[1] for other in acts)  # "4 High Street".
+            return replace(act, value=said[0 if is_house else 2]) if said else act
         if domain.fields[act.slot].type == "date" and act.slot in domain.shared_fields:
             for _, _, days in find_dates(Numerals(split(text)), today):
                 day = str(found[0]) if days.day and (found := days.from_day(today)) else ""
@@ -115,7 +129,15 @@ def as_written(domain: Domain, acts: Acts, text: str, today: date) -> Acts:
                     return replace(act, value=day)
         return act
 
-    return tuple(map(restored, acts))
+    return tuple(map(restored, acts)) + _implied_day(domain, acts, text, today)
+
+
+def _implied_day(domain: Domain, acts: Acts, text: str, today: date) -> Acts:
+    """Beside a time, "tonight" is also the day."""
+    days = [name for name, field in domain.fields.items() if field.type == "date"]
+    types = {domain.fields[act.slot].type for act in acts if act.slot in domain.fields}
+    is_implied = len(days) == 1 and "time" in types and "date" not in types and _TODAY.search(text)
+    return (Act("inform", days[0], str(today)),) if is_implied else ()
 
 
 def _looks_like_a_phone(text: str) -> bool:

@@ -25,6 +25,7 @@ from dialogue_text.parsing.dictation import (
     take_out_contacts,
 )
 from dialogue_text.parsing.fields import as_declared, field_of
+from dialogue_text.parsing.form_answers import answer_to_form
 from dialogue_text.parsing.inputs import Sentence
 from dialogue_text.parsing.lexicon import Lexicon
 from dialogue_text.parsing.model import WEIGHTS, Scores, load_model
@@ -68,7 +69,7 @@ class TextParser:
                 short = (text for text, _ in unread if len(text) <= _LONGEST_REMEMBERED)
                 self._remembered.update({(text, typed, today): scores[text] for text in short})
         texts = [
-            _Text(text, share, scores[text], contacts[text][1]) for text, share in shares.items()
+            _Text(text, share, scores[text], *contacts[text]) for text, share in shares.items()
         ]
         return _Analysis(self._lexicon, texts, typed, today, self._context_of, {})
 
@@ -104,6 +105,7 @@ class _Text(Struct, frozen=True):
     text: str
     probability: float
     parts: list[Scores]
+    without_contacts: str
     contacts: list[tuple[str, str]]
 
 
@@ -135,11 +137,12 @@ class _Analysis(Struct, frozen=True):
             (as_written(domain, as_declared(a), text.text, self.today), p) for a, p in readings
         ]
         asked = field_of(context.asked)
-        if contacts := tuple(contact_acts(domain, text.contacts, asked)):
-            unread = max(0.0, 1 - sum(p for _, p in readings))
-            return [(acts + contacts, p) for acts, p in (*readings, ((), unread))]
+        contacts = tuple(contact_acts(domain, text.contacts, asked))
         is_open = asked != context.asked and is_dictated(domain, asked)
-        return as_answer(domain, asked, text.text, readings) if is_open else readings
+        if is_open and all(act.slot != asked for act in contacts):
+            readings = as_answer(domain, asked, text.without_contacts, readings)
+        unread = ((), max(0.0, 1 - sum(p for _, p in readings)))
+        return [(acts + contacts, p) for acts, p in (*readings, unread) if acts or contacts]
 
     def _readings(self, text: _Text, context: Context) -> Readings:
         slot = context.asked if context.asked in self.lexicon.column else NAME  # After an edit.
@@ -159,7 +162,10 @@ class _Analysis(Struct, frozen=True):
             for part in text.parts
         )
         has_or = any(not ALTERNATIVES.isdisjoint(part.words) for part in text.parts)
-        return likeliest(domain, [*(c.outcomes for c in choices), *others], context, has_or)
+        readings = likeliest(domain, [*(c.outcomes for c in choices), *others], context, has_or)
+        if context.is_a_form:
+            return answer_to_form(self.lexicon, context, text.text, choices, readings)
+        return readings
 
 
 def _agreeing_on_unserved(hypotheses: NBest) -> NBest:

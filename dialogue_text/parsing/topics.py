@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Struct
 
 from dialogue_core.domain import Domain
-from dialogue_text.english import topic_words
+from dialogue_text.english import topic_of, topic_words
+from dialogue_text.english.slot_names import slot_words
 from dialogue_text.parsing.lexicon import names_of
 from dialogue_text.parsing.model import load_model
 from dialogue_text.parsing.words import FUNCTION_WORDS, Word, split, stem, stems
@@ -20,10 +21,13 @@ _REFERRING = re.compile(
 )
 _KNOWN = re.compile(rf"\b{_DEFINITE}$")
 _JOINS = frozenset({".", "!", "?", ";", ",", "and", "also", "then", "plus"})
-_KNOWN_ALREADY, _HINT = 0.8, 0.5
-"""How clearly "the hotel" asks for its domain, and the most that a related word can."""
+_KNOWN_ALREADY, _KIND, _HINT = 0.8, 0.8, 0.5
+"""How clearly "the hotel" and "a hostel" ask for their domain, and at most a related word."""
 _UNRELATED, _SAME = 0.3, 0.6
 """Cosines between the meanings of two words."""
+
+
+_MOST_KINDS = 40
 
 
 class _Naming(Struct, frozen=True):
@@ -40,12 +44,14 @@ class TopicFinder:
         self._names = [domain.name for domain in domains]
         own = [(domain.name, text) for domain in domains for text in names_of(domain)]
         general = [(name, other) for name, text in own for other in topic_words(text.lower())]
-        self._phrases: dict[tuple[str, ...], set[str]] = {}
-        for pairs in (own, general):  # An owner's word for one domain is no other's.
+        kinds = [(domain.name, kind) for domain in domains for kind in _kinds_of(domain)]
+        self._phrases: dict[tuple[str, ...], dict[str, float]] = {}
+        # An owner's word for one domain is no other's.
+        for pairs, strength in ((own, 1.0), (general, 1.0), (kinds, _KIND)):
             taken = set(self._phrases)
             for name, text in pairs:
                 if (phrase := tuple(stems(text.replace("_", " ")))) and phrase not in taken:
-                    self._phrases.setdefault(phrase, set()).add(name)
+                    self._phrases.setdefault(phrase, {})[name] = strength
         nouns = [[word.text for word in split(domain.noun)] for domain in domains]
         self._meanings = np.stack(list(map(self._vocabulary.phrase_vector, nouns)))
 
@@ -76,7 +82,8 @@ class TopicFinder:
                     before = text[max(0, words[start].start - 40) : words[start].start].lower()
                     strength = _KNOWN_ALREADY if _KNOWN.search(before) else 1.0
                     strength *= not _REFERRING.search(before)
-                    yield from (_Naming(d, start, start + len(phrase), strength) for d in domains)
+                    for domain, own in domains.items():
+                        yield _Naming(domain, start, start + len(phrase), strength * own)
 
     def _topic(self, text: str, words: Sequence[Word], namings: list[_Naming]) -> Topic:
         calls = dict.fromkeys(self._names, 0.0)
@@ -96,3 +103,11 @@ class TopicFinder:
         cosines = (self._meanings @ np.stack(list(map(self._vocabulary.vector, said))).T).max(1)
         shares = ((cosines - _UNRELATED) / (_SAME - _UNRELATED)).clip(0, 1) * _HINT
         return dict(zip(self._names, shares.tolist(), strict=True))
+
+
+def _kinds_of(domain: Domain) -> list[str]:
+    """Whoever asks for a museum asks for an attraction."""
+    slots = [s for s in domain.search if topic_of(" ".join(slot_words(s))).names_kinds]
+    return [
+        v for slot in slots if len(values := domain.values(slot)) <= _MOST_KINDS for v in values
+    ]

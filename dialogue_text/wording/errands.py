@@ -20,8 +20,10 @@ _OF_THE_TASK = {
 }
 _FIXED = {
     "ignore.cancel": "Sorry, I can't take back a request once it has been sent.",
-    "again": "This would be a further request, beside the one that went through.",
-    "unsure": "Sorry, I need a clear yes or no.",
+    "again": "I can't change the request that went through, so this would be a further one.",
+    "unsure": "Sorry, I need a clear yes or no, or the value to change.",
+    "needed": 'I can\'t go on without it, but you can say "cancel".',
+    "waiting": "I am still waiting for the outcome of your earlier request.",
     "reqchange": "What would you like to change?",
 }
 _LIMITS = {
@@ -66,12 +68,16 @@ class ErrandWording:
             yield stopped(
                 f"{'Confirmed' if acts['done'] else 'Noted'}: {self._listed(acts['noted'])}"
             )
+        if acts["waiting"]:
+            yield _FIXED["waiting"]
         for kind, text in _OF_THE_TASK.items():
             yield from (text.format(self._task_label(act.value)) for act in acts[kind])
         yield from (stopped(act.value) for act in acts["reason"])
         yield from self._facts(acts["fact"])
         yield from self._objections(acts)
-        yield from (_FIXED[kind] for kind in ("ignore.cancel", "unsure", "again") if acts[kind])
+        yield from (
+            _FIXED[kind] for kind in ("ignore.cancel", "unsure", "needed", "again") if acts[kind]
+        )
 
     def _facts(self, facts: list[Act]) -> Iterator[str]:
         for key in dict.fromkeys(act.slot for act in facts):

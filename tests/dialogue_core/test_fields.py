@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from dialogue_core.description import Description, Field, Slot, Task
 from dialogue_core.domain import Domain
+from dialogue_core.domain_folder import load_domain
 from dialogue_core.errors import InputError
 from dialogue_core.tasks.fields import broken_limit, read_field
 from dialogue_core.tasks.table import field_table
@@ -82,6 +83,7 @@ def test_a_fields_samples_keep_its_limits():
         (Task(fields={"n": Field("number", min=5, max=2)}), "min is above max"),
         (Task(fields={"n": Field("number", max=2, default=3)}), "the default 3"),
         (Task(fields={"t": Field("time", min="noon")}), 'a time like "19:30"'),
+        (Task(fields={"d": Field("date", min=10, max=2)}), "min is above max"),
         (Task(fields={"t": Field(max=3)}), "max needs a number"),
         (Task(fields={"t": Field("date", values=["a"])}), "takes no type"),
         (Task(fields={"t": Field(values=["a"], synonyms={"b": ["c"]})}), "unknown value 'b'"),
@@ -90,3 +92,12 @@ def test_a_fields_samples_keep_its_limits():
 def test_a_task_that_cannot_work_is_refused(task, cause):
     with pytest.raises(InputError, match=f"tasks.book.*{cause}"):
         Domain(Description(2, "x", {"name": Slot("name")}, tasks={"book": task}), [{"name": "a"}])
+
+
+def test_a_mistake_in_the_file_is_named_by_its_place(tmp_path):
+    (tmp_path / "catalogue.jsonl").write_text('{"name": "a"}')
+    (tmp_path / "domain.toml").write_text(
+        'format = 2\nname = "x"\nslots.name.role = "name"\ntasks.book.fields.when.type = "datetime"'
+    )
+    with pytest.raises(InputError, match=r"tasks.book.fields.when: .* use one of text, number"):
+        load_domain(tmp_path)

@@ -47,6 +47,13 @@ def test_a_read_back_that_is_left_is_no_booking(guest):
     assert guest.acts("affirm").call
 
 
+@pytest.mark.parametrize("text", ["I also need a hotel", "can you also find me a hotel?"])
+def test_asking_for_another_domain_is_no_yes(guest, text):
+    guest.acts(ALL_SAID)
+    reply = guest.types(text)
+    assert (reply.domain, reply.call) == ("hotels", None)
+
+
 def test_a_refusal_brings_the_talk_back(guest):
     guest.acts(ALL_SAID, "affirm switch(domain=hotels)")
     assert guest.result(False, field="day").domain == "restaurants"

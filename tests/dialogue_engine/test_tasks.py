@@ -178,7 +178,7 @@ def test_a_second_booking_is_a_new_call_and_a_repeated_field_is_none(guest):
     guest.result(facts={"reference": "B17"})
     assert "B17" in guest.acts("inform(people=4)").text
     assert "can't take back" in guest.acts("cancel").text
-    assert "a further request" in guest.acts(f"start(task=book) {ALL_SAID}").text
+    assert "a further one" in guest.acts(f"start(task=book) {ALL_SAID}").text
     assert guest.acts("affirm").call["id"] != first["id"]
 
 
@@ -263,3 +263,16 @@ def test_every_call_is_the_read_back_that_a_yes_answered(turns):
             assert (turn, stated) == ("affirm", {"name": call["item"]["name"]} | fields)
             assert call["id"] not in ids
             ids.add(call["id"])
+
+
+def test_a_finished_task_is_not_changed_or_cancelled_by_a_new_form(guest):
+    guest.acts(ALL_SAID, "affirm")
+    guest.result()
+    assert "can't change the request that went through" in guest.acts("inform(time=20:00)").text
+    assert "can't take back" in guest.acts("cancel").text
+
+
+def test_starting_another_task_says_that_the_first_is_dropped():
+    guest = Guest(Assistant(FERRIES))
+    guest.acts("inform(name=F0) start(task=book)", "start(task=remind)")
+    assert guest.said == "cancelled(task=book) task(task=remind) request(email)"

@@ -81,6 +81,7 @@ def test_an_ambiguous_date_or_time_is_asked_about(guest, text, choices):
         ("my name is Amber North", "Amber North"),
         ("under Friday please", "Friday"),
         ("Will May", "Will May"),
+        ("it's under O'Brien-Smith", "O'Brien-Smith"),
     ],
 )
 def test_a_name_is_taken_down_whatever_it_looks_like(guest, text, name):
@@ -89,7 +90,16 @@ def test_a_name_is_taken_down_whatever_it_looks_like(guest, text, name):
     assert form(guest).values == {"guest_name": name}
 
 
-@pytest.mark.parametrize("text", ["what's the address?", "ok", "actually make it 5 people"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what's the address?",
+        "ok",
+        "actually make it 5 people",
+        "hang on a second",
+        "same as before",
+    ],
+)
 def test_what_is_plainly_no_name_is_not_taken_for_one(guest, text):
     guest.acts("start(task=book)")
     guest.types(text)
@@ -109,8 +119,42 @@ def test_a_phone_number_may_be_spoken_and_must_be_one(guest):
         *((yes, True) for yes in ("yes", "Yes please!", "go ahead", "perfect, book it", "👍")),
         *((no, False) for no in ("no", "hmm", "wait", "let me think", "yes but at 9pm", "maybe")),
         *((no, False) for no in ("don't book it", "is there parking?", "thanks", "not yet")),
+        *((no, False) for no in ("ok let me think", "right, let me check with my wife", "ok?")),
+        *((no, False) for no in ("sure, next week though", "yes, the day after", "I also need")),
+        ("yes, for my wife Jane", False),
+        ("Yes, that's correct. Can I get the reference number?", True),
+        ("yes, 2 people", True),
     ],
 )
 def test_answers_to_the_read_back(guest, text, is_called):
     guest.acts("inform(guest_name=Bo, phone=5550134, day=friday, time=19:00, people=2)")
     assert bool(guest.types(text).call) == is_called
+
+
+def test_a_name_beside_a_phone_number(guest):
+    guest.acts("start(task=book)")
+    guest.types("Sam, and my number is 07700 900123")
+    assert form(guest).values == {"guest_name": "Sam", "phone": "07700 900123"}
+
+
+def test_a_field_that_is_refused_is_said_to_be_needed(guest):
+    guest.acts("inform(guest_name=Bo)")
+    assert "can't go on without it" in guest.types("no").text
+    assert "I won't book" in guest.types("no").text
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [("neither of those works", "request(time)"), ("the later one", "expl-conf(time=20:00)")],
+)
+def test_answers_to_alternatives(guest, text, ending):
+    guest.acts("inform(guest_name=Bo, phone=5550134, day=friday, time=19:00, people=2)", "affirm")
+    guest.result(False, field="time", alternatives=["20:00", "18:30"])
+    guest.types(text)
+    assert ending in guest.said
+
+
+def test_naming_a_field_at_the_read_back_asks_for_it_again(guest):
+    guest.acts("inform(guest_name=Bo, phone=5550134, day=friday, time=19:00, people=2)")
+    guest.types("no, the phone is wrong")
+    assert guest.said.endswith("request(phone)")

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_core.quantities import is_marks
+from dialogue_core.tasks.fields import weekday_of
 from dialogue_core.units import convert
 from dialogue_text.parsing.columns import UNIT_KINDS, Column, unit_kind
 from dialogue_text.parsing.links import Interval, Link, Source
@@ -106,8 +107,10 @@ def _weekday(
     days: Days, column: Column, today: date, start: int, end: int
 ) -> Iterator[tuple[int, int, Link]]:
     """A timetable that goes by weekdays can still serve "tomorrow"."""
-    found = days.from_day(today) if days.day and days.length == 1 else None
-    if found and (value := column.weekdays.get(found[0].weekday())):
+    found = days.from_day(today) if days.length == 1 and (days.day or not days.month) else None
+    known = column.weekdays.get(found[0].weekday()) if found else None
+    if found and (days.day or not known):  # A day that it has is found as a value.
+        value = known or weekday_of(str(found[0]))
         yield start, end, Link("synonym", column.slot, value, (1.0, 1.0, 0.0, 0.0, 0.0, 0.0))
 
 
