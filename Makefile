@@ -17,7 +17,7 @@ run: .venv/.runtime
 	ASKBACK_DOMAIN="$${ASKBACK_DOMAIN:-restaurants,hotels}" $(BIN)/askback serve $(ARGS)
 
 test: .venv/.development
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.development
 	$(BIN)/ruff check

@@ -80,10 +80,11 @@ class Errand:
         step = Step(desk, lost + clerk.notes, heard=leg.heard)
 
         if told := self._for_search(leg.heard, rest, clerk, has_arrived, bool(prompt)):
-            step.searched = desk.manager.take_turns([search], [told])
+            item, step.searched = search.item, desk.manager.take_turns([search], [told])
             step.acts = search.system
             if form := conversation.forms.get(desk.name):
-                form.assent = 1.0  # The item may be another.
+                form.assent = 1.0
+                form.is_disputed &= search.item == item
         elif clerk.has_progressed:
             search.stalled = 0
         else:

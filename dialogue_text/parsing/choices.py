@@ -25,7 +25,7 @@ from dialogue_text.parsing.roles import (
     position_acts,
     role_on_a_timetable,
 )
-from dialogue_text.parsing.words import FUNCTION_WORDS, stem
+from dialogue_text.parsing.words import FUNCTION_WORDS, stem, stems
 
 Outcomes = dict[Acts, float]
 """At most one was meant. What their probabilities leave of 1 means that none was."""
@@ -34,12 +34,12 @@ NEGLIGIBLE = 0.02
 _FAINT = 0.1
 _WORTH_OWNING_UP = 0.3
 _WORTH_CHECKING = 0.25
-_WORTH_HEARING = 0.08
+_WORTH_HEARING, _AUDIBLE = 0.08, 0.15
 _BACKING = 2.0
 """Added to a link's logit. Owning up to words that the table has is worse than checking them."""
 _SPOKEN_WORDS = 0.6
 """A word of a name is more often what is left of a misheard name than a wish of its own."""
-_SURE_OF_UNKNOWN = 0.4
+_SURE_OF_UNKNOWN = 0.25
 """A doubtful "I have no…" would end the search, where owning up lets it go on."""
 _NEARLY_THE_SAME = (
     ("is", "and"), ("min", "over"), ("max", "under"), ("lowest", "low"), ("highest", "high"),
@@ -151,7 +151,7 @@ class Chooser:
         """Each with the state of its slot, and its probability."""
         states = [self._context.slots.get(each.link.slot, UNMENTIONED) for each in span.links]
         logits = [
-            each.logits[state] + _BACKING * self._support(span.span, each.link)
+            each.logits[state] + _BACKING * self._support(span, each.link)
             for each, state in zip(span.links, states, strict=True)
         ]
         weights = [math.exp(logit - max(logits)) for logit in logits]
@@ -160,12 +160,35 @@ class Chooser:
             if p > NEGLIGIBLE / 2 and scored.link.source != "nothing":
                 yield scored, state, p
 
-    def _support(self, mention: Span, link: Link) -> int:
+    def _support(self, span: ScoredSpan, link: Link) -> int:
         """What speaks for a link, or against it, that the network is not told of."""
         context = self._context
         is_asked_for = context.is_a_form and link.slot == context.asked and link.source != "column"
-        is_unlikely = self._is_no_price(link) or link.slot in context.foreign
-        return self._is_backed(mention, link) + is_asked_for - 2 * is_unlikely
+        is_second_best = (
+            link.source in ("synonym", "part")
+            and link.slot not in context.slots
+            and any(other.source == "value" and other.slot != NAME for other in span.span.links)
+        )
+        is_unlikely = is_second_best or self._is_no_price(link) or link.slot in context.foreign
+        is_backed = self._is_backed(span.span, link) or self._is_a_headed_value(span, link)
+        return is_backed + is_asked_for - 2 * is_unlikely
+
+    def _is_a_headed_value(self, span: ScoredSpan, link: Link) -> bool:
+        """As "Klingon food" is: a value, and then the heading of a text column."""
+        if link.source != "column" or not span.value or not self._typed:
+            return False
+        column, value = self._lexicon.column[link.slot], stems(span.value)
+        said = " ".join(filter(None, map(stem, self._scores.words[span.span.start :])))
+        return column.kind == "text" and any(" ".join(value + n) in said for n in column.stems)
+
+    def _only_names_the_items(self, link: Link) -> bool:
+        """People call any lodging a hotel, though that is also one of its types."""
+        if link.value.lower() != self._domain.noun or link.slot in self._context.slots:
+            return False
+        said = set(map(stem, self._scores.words)) - FUNCTION_WORDS - self._lexicon.item_words
+        is_correction = not (said or self._context.is_searching) and "no" in self._scores.words
+        heading = map(stem, self._lexicon.column[link.slot].words)
+        return not is_correction and said.isdisjoint(heading)
 
     def _is_backed(self, mention: Span, link: Link) -> bool:
         """Whether a typed wish is mostly this link's words, or has an amount in its very unit."""
@@ -220,6 +243,8 @@ class Chooser:
         if self._is_searching and column.kind == "yes/no" and role == "ask":
             yield answer(domain, link.slot, not column.is_absence), 1.0
             return
+        if role == "is" and self._only_names_the_items(link):
+            return
         if role == "same":
             yield (Act("reuse", link.slot),), 1.0
             return
@@ -228,6 +253,10 @@ class Chooser:
             role = _ROLES_OF_BOUNDS[self._context.bounds[link.slot]]  # "Make it 900, then."
         if role == "is" and is_point and domain.has_journeys and not is_question:
             role = role_on_a_timetable(column)
+        if role == "is" and self._follows_a_bare_no(span.span, link):
+            role = "not"
+        if link.source == "column" and (part := self._part_within(span.span, link.slot)):
+            link = part if role in ("is", "not") and span.value else link
         for interval in link.intervals or (None,):
             acts = acts_of(domain, column, link, role, span, interval)
             if column.is_field and role == "is":
@@ -236,6 +265,21 @@ class Chooser:
                 acts = as_question(domain, acts)
             is_stray = link.source == "words" and not self._typed
             yield acts, interval.p if interval else _SPOKEN_WORDS if is_stray else 1.0
+
+    def _follows_a_bare_no(self, mention: Span, link: Link) -> bool:
+        """A recogniser drops the comma of "no, diesel". Whoever types "no diesel" wants none."""
+        is_answer = self._context.prompt in ("check", "yes/no")
+        is_next = self._scores.words[mention.start - 1 : mention.start] == ["no"]
+        return self._typed and is_next and not is_answer and link.source in ("value", "synonym")
+
+    def _part_within(self, phrase: Span, slot: str) -> Link | None:
+        """Words that are part of one value are no value that the table lacks."""
+        for each in self._scores.spans:
+            if phrase.overlaps(each.span) and self._content(each.span) >= self._content(phrase):
+                for link in each.span.links:
+                    if (link.source, link.slot) == ("part", slot):
+                        return link
+        return None
 
     def _settle(self, choice: Choice) -> Choice:
         """Either it is applied, with whatever doubt there is, or it is owned up to."""
@@ -249,13 +293,17 @@ class Chooser:
             elif p > (_FAINT if self._typed else NEGLIGIBLE):
                 applied[acts] = p
         best = max(applied.values(), default=0.0)
+        if len(applied) == 1 and best > choice.mass / 2 and self._is_unknown(choice.best[0]):
+            applied = dict.fromkeys(applied, 1.0)  # "I have no…" is a check in itself.
         # Words that a recogniser has garbled look like a wish that nothing serves.
         least = max(_WORTH_CHECKING, sum(unserved.values())) if self._typed else _WORTH_HEARING
         if choice.mass > _WORTH_OWNING_UP and best < least:
             kind = max(unserved, key=unserved.__getitem__, default="want")
             words = " ".join(choice.words.split())[:MAX_VALUE_LENGTH].strip()
             applied = {(Act(kind, "", words),): 1.0}
-        return replace(choice, outcomes=applied)
+        # The tracker takes any word of a recogniser for good evidence. A name is checked instead.
+        heard = {a: p for a, p in applied.items() if p > _AUDIBLE or a[0].slot == NAME}
+        return replace(choice, outcomes=applied if self._typed else heard)
 
     def _is_unknown(self, act: Act) -> bool:
         return (

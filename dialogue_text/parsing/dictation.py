@@ -36,6 +36,8 @@ _STALLING = re.compile(
 )
 _THE_SAME = re.compile(r"(?:the )?same\b(?: \w+)?(?: as \w+(?: \w+)?)?\W*$", re.IGNORECASE)
 _TODAY = re.compile(r"\b(?:tonight|this (?:morning|afternoon|evening))\b", re.IGNORECASE)
+_SIGNS = {"at": "@", "dot": ".", "underscore": "_", "dash": "-", "hyphen": "-"}
+_SPOKEN_SIGN = re.compile(rf" ({'|'.join(_SIGNS)}) ", re.IGNORECASE)
 _NO_ANSWER = frozenset({"cancel", "restart", "human", "help", "repeat", "bye", "reqalts", "negate"})
 _PLAIN_TALK = frozenset(
     [
@@ -104,6 +106,9 @@ def as_answer(domain: Domain, asked: str, text: str, readings: Readings) -> Read
         text = digits[0] if digits else text
     elif _is_plain_talk(text) or _gives_another(domain, acts, text):
         return readings
+    elif domain.fields[asked].type == "email":  # "Ana at example dot org".
+        spelled = EMAIL.search(_SPOKEN_SIGN.sub(lambda sign: _SIGNS[sign[1].lower()], text))
+        text = spelled[0] if spelled else text
     lead = _BEFORE_A_VALUE.match(text := " ".join(text.split()))
     value = _AFTER_A_VALUE.sub("", text[lead.end() if lead else 0 :])
     if len(value) > MAX_VALUE_LENGTH:

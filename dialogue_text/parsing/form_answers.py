@@ -30,6 +30,8 @@ def answer_to_form(
     found = {stem(word.text) for word in words}
     if context.options and (chosen := _choice_among(context.options, found)):
         return chosen
+    if context.prompt == "asked" and (value := _inflected_value(lexicon, context.asked, found)):
+        return [((Act("inform", context.asked, value),), 1.0)]
     if context.prompt != "check" or context.options:
         return readings
     if "?" not in text and (disputed := _field_named(lexicon, found)):
@@ -63,6 +65,15 @@ def _choice_among(options: Acts, found: set[str]) -> Readings:
     if len(ends) == 1 and len(options) > 1 and found - FUNCTION_WORDS <= {*_ENDS, "1", "option"}:
         return [((ends[0](options, key=lambda act: act.value),), 1.0)]
     return []
+
+
+def _inflected_value(lexicon: Lexicon, asked: str, found: set[str]) -> str:
+    """Asked for one of "cut or colour", "colouring" is no wish for another salon."""
+    column, said = lexicon.column.get(asked), found - FUNCTION_WORDS
+    if not (column and column.is_field and column.kind == "text" and len(said) == 1):
+        return ""
+    values = lexicon.home(asked).values(asked)
+    return next((v for v in values if len(v) > 2 and min(said).startswith(v.lower())), "")
 
 
 def _field_named(lexicon: Lexicon, found: set[str]) -> str:

@@ -33,7 +33,7 @@ from dialogue_text.parsing.readings import MAX_READINGS, likeliest, sentence_act
 from dialogue_text.parsing.words import Word, split, stem
 from dialogue_text.protocols import Alternatives
 
-MAX_ALTERNATIVES = 6
+MAX_ALTERNATIVES = 10
 """A recogniser's less likely ones give up their probability to these."""
 _MOST_PIECES = 96
 """The network reads a longer text in parts."""

@@ -88,6 +88,9 @@ def _tidy(domain: Domain, acts: Sequence[Act], context: Context) -> Acts:
             tidied += () if is_overruled else (act,)
         elif act not in implied:
             tidied.append(act)
-    # References keep the order in which they were said.
-    ordered = sorted(dict.fromkeys(tidied), key=lambda act: (_KIND_ORDER[act.kind], act.slot))
-    return tuple(ordered[:MAX_ACTS])
+    return tuple(sorted(dict.fromkeys(tidied), key=_place)[:MAX_ACTS])
+
+
+def _place(act: Act) -> tuple[int, str, str]:
+    """References keep the order in which they were said."""
+    return _KIND_ORDER[act.kind], act.slot, "" if act.slot in ("", NAME) else act.value

@@ -105,10 +105,19 @@ class Revision:
         wishes = [wish for wish in conditions_in(acts) if wish.kind in WISH_KINDS]
         if any(wish.kind in COMPARATIVES for wish in wishes):
             self._row = next(iter(referred_rows(self._catalogue, self._state, acts)), self._row)
+        if "canthelp" in self._context.kinds:
+            self._give_up_words(wishes)
         stated = {wish.slot for wish in wishes}
         for wish in (*(answer for answer in answers if answer.slot not in stated), *wishes):
             if not self._add(wish):
                 self.passed_over += wish.acts()
+
+    def _give_up_words(self, wishes: list[Condition]) -> None:
+        """Told that nothing has "greek" in it, "italian, then" does not ask for both."""
+        for old in conditions_in(self._state.system, "canthelp"):
+            rivals = (new for new in wishes if new.kind == "inform" and old.kind == "contains")
+            if any(self._exclude_each_other(new, old) for new in rivals):
+                self._drop(old)
 
     def _answers(self, acts: Acts) -> list[Condition]:
         """Applies what turns down the system's question, and gives what agrees to it."""

@@ -53,7 +53,7 @@ def test_equal_seeds_give_equal_examples_and_few_sentences_are_lost():
 
 def test_the_corpora_align_with_what_the_catalogue_proposes(data):
     teaching = curriculum(read_corpora(data))
-    examples = teaching.training(range(0, 12, 12), Random(0))
+    examples = teaching.round("lacking", range(0, 12, 12), Random(0))
     assert len(examples) > 2500
     assert teaching.unaligned.total() < 0.05 * len(examples)
 

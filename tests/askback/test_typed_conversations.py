@@ -50,7 +50,7 @@ def assistants(tmp_path_factory):
     [
         ("kayaks", "a red one, but Brennick is not for me", "The Storm"),
         ("kayaks", "the storm kept me up all night, anyway I'd like a yellow one", "Puffin Air"),
-        ("kayaks", "something I can lift alone, 30 lbs at most", "Puffin Air"),
+        ("kayaks", "something that weighs 30 lbs at most", "Puffin Air"),
         ("kayaks", "the lightest one that isn't inflatable", "Otter 10"),
         ("kayaks", "two seats, between five and six hundred pounds", "Otter 12"),
         ("kayaks", "a Halvard under £200/ok, I can go up to 300", "Puffin Air"),

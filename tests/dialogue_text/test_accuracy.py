@@ -29,5 +29,5 @@ def test_f1_counts_acts_across_turns():
     ],
 )
 def test_real_transcripts(data, ontology, venues, calls, split, least):
-    domain = import_domain([data / "dstc" / ontology, data / venues], "restaurants")
+    domain = import_domain([data / "dstc" / ontology, data / venues], "venues")
     assert act_f1(domain, read_calls(data / "dstc" / f"{calls}.tar.xz", split)) >= least

@@ -158,3 +158,9 @@ def test_naming_a_field_at_the_read_back_asks_for_it_again(guest):
     guest.acts("inform(guest_name=Bo, phone=5550134, day=friday, time=19:00, people=2)")
     guest.types("no, the phone is wrong")
     assert guest.said.endswith("request(phone)")
+
+
+def test_a_spoken_email_address(guest):
+    guest.acts("inform(email=none)")
+    guest.types("it's ana dot b at example dot org")
+    assert form(guest).values == {"email": "ana.b@example.org"}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from random import Random
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -30,7 +31,9 @@ PER_ROUND = {
     "WikiSQL tables": 130, "CLINC150": 700, "Circa": 100, "drilled tables": 90,
     "each table that lacks values": 60,
 }  # fmt: skip
-_ERRAND_PASSES = 4
+Stage = Literal["plain", "drills", "lacking"]
+"""Each adds to the one before: drills and errands, and then values that a table lacks."""
+_ERRAND_PASSES, _WOZ_TABLES = 4, 12
 _MOST_ROWS = 1500
 _MOST_PIECES = 96
 
@@ -58,8 +61,12 @@ class Curriculum:
         self.unaligned = Counter[str]()
         """Why sentences were left out."""
 
-    def training(self, share: range, random: Random) -> list[Example]:
+    def round(self, stage: Stage, share: range, random: Random) -> list[Example]:
         """One of `share.step` parts of a round, so that several processes can prepare it."""
+        kinds = (self._plain, self._drills, self._lacking)[: get_args(Stage).index(stage) + 1]
+        return [example for kind in kinds for example in kind(share, random)]
+
+    def _plain(self, share: range, random: Random) -> list[Example]:
         corpora = self._corpora
 
         def some(items: Sequence[Labelled], name: str) -> list[Labelled]:
@@ -81,13 +88,15 @@ class Curriculum:
         lessons += [finish(draft, sentences[:10], random) for draft, sentences in tables]
         return examples + self._of(iter(lessons), random, spoiled=False)
 
-    def drills(self, share: range, random: Random) -> list[Example]:
+    def _drills(self, share: range, random: Random) -> list[Example]:
         lessons = drill_lessons(PER_ROUND["drilled tables"] // share.step, random)
         errands = (errand_lessons(False, random) for _ in range(_ERRAND_PASSES // share.step))
-        sources = [self._corpora.restaurants["WOZ"]] * 12 + self._corpora.services
-        lacking = (_without_values(lesson, random) for lesson in sources[share.start :: share.step])
-        examples = self._of(chain(lessons, *errands), random, spoiled=True)
-        return examples + self._of(lacking, random, spoiled=False)
+        return self._of(chain(lessons, *errands), random, spoiled=True)
+
+    def _lacking(self, share: range, random: Random) -> list[Example]:
+        sources = [self._corpora.restaurants["WOZ"]] * _WOZ_TABLES + self._corpora.services
+        lessons = (_without_values(lesson, random) for lesson in sources[share.start :: share.step])
+        return self._of(lessons, random, spoiled=False)
 
     def validation(self, random: Random) -> list[Example]:
         lessons = invented_lessons(True, (), range(0, 1, 1), random)

@@ -15,7 +15,7 @@ import torch
 from askback.progress import Report
 from askback.public_data import find_file
 from askback.training.parser.card import write_card
-from askback.training.parser.curriculum import ARCHIVES, Curriculum, read_corpora
+from askback.training.parser.curriculum import ARCHIVES, Curriculum, Stage, read_corpora
 from askback.training.parser.encoder import piece_vectors, pretrained
 from askback.training.parser.examples import Example
 from askback.training.parser.fitting import Student
@@ -24,11 +24,12 @@ from dialogue_text.parsing.model import NETWORK_FILE, VOCABULARY_FILE, read_voca
 from dialogue_torch.torchscript import compile_frozen, to_archive
 
 CARD_FILE, STAGE_FILE = "card.md", "unfinished.pt"
-DRILL_ROUNDS, _DRILL_RATE = 8, 0.5
-"""A second stage, which adds the drills and the errands, at this share of the learning rate."""
+_LATER_STAGES: tuple[tuple[Stage, int, float], ...] = (("drills", 5, 0.5), ("lacking", 3, 0.35))
+"""Each with its rounds, and its share of the learning rate."""
 _PARTS = 2
 """Of each round. It is fixed, so that the examples don't depend on the number of cores."""
 _VALIDATION_DRAWINGS = 3
+_Weights = dict[str, torch.Tensor]
 _curriculum: Curriculum
 
 
@@ -45,29 +46,26 @@ def train_parser(
     written = np.frombuffer("\n".join(pieces).encode(), np.uint8)
     np.savez(folder / VOCABULARY_FILE, pieces=written, vectors=piece_vectors(encoder, pieces))
     student = Student(encoder)
-    done = _resume(student, folder / STAGE_FILE, (rounds, seed))
+    done, halfway = _resume(student, folder / STAGE_FILE, (rounds, seed))
+    stages: list[tuple[Stage, int, float]] = [("plain", rounds, 1.0), *_LATER_STAGES]
+    plan = [(stage, step, steps, rate) for stage, steps, rate in stages for step in range(steps)]
     spawning = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(_PARTS, spawning, _start_worker, (data, folder, pieces)) as workers:
-        for number in range(done, rounds + DRILL_ROUNDS):
-            report("rounds", number, rounds + DRILL_ROUNDS)
-            is_drilled = number >= rounds
-            parts = workers.map(partial(_prepare, f"{seed}/{number}", is_drilled), range(_PARTS))
+        for number, (stage, step, steps, rate) in list(enumerate(plan))[done:]:
+            report("rounds", number, len(plan))
+            halfway = halfway if step else copy.deepcopy(student.state_dict())
+            parts = workers.map(partial(_prepare, f"{seed}/{number}", stage), range(_PARTS))
             torch.manual_seed(seed + number)
             examples = [example for part in parts for example in part]
-            step, steps = (number - rounds, DRILL_ROUNDS) if is_drilled else (number, rounds)
-            rate = _DRILL_RATE if is_drilled else 1.0
             student.study(examples, step / steps, (step + 1) / steps, Random(seed + number), rate)
-            stage = (
-                (rounds, seed),
-                number + 1,
-                student.state_dict(),
-                student.optimiser.state_dict(),
-            )
-            torch.save(stage, folder / f"{STAGE_FILE}.new")
+            states = student.state_dict(), student.optimiser.state_dict(), halfway
+            torch.save(((rounds, seed), number + 1, *states), folder / f"{STAGE_FILE}.new")
             (folder / f"{STAGE_FILE}.new").replace(folder / STAGE_FILE)
+        # The last stage alone takes too many unserved wishes for values that the table lacks.
+        student.load_state_dict(_mean(halfway, student.state_dict()))
         held_out = workers.map(_prepare_validation, range(_VALIDATION_DRAWINGS))
         accuracies, temperatures = student.examine([e for part in held_out for e in part])
-    report("rounds", rounds + DRILL_ROUNDS, rounds + DRILL_ROUNDS)
+    report("rounds", len(plan), len(plan))
     (folder / NETWORK_FILE).write_bytes(export(student, temperatures))
     (folder / CARD_FILE).write_text(
         write_card(rounds, seed, accuracies, temperatures), encoding="utf-8"
@@ -89,15 +87,19 @@ def export(student: Student, temperatures: dict[str, float]) -> bytes:
         return to_archive(compile_frozen(network, ("encode", "link")), {})
 
 
-def _resume(student: Student, stage: Path, plan: tuple[int, int]) -> int:
-    if not stage.exists():
-        return 0
-    saved_plan, done, weights, moments = torch.load(stage)
+def _mean(first: _Weights, second: _Weights) -> _Weights:
+    return {k: (v + second[k]) / 2 if v.is_floating_point() else v for k, v in first.items()}
+
+
+def _resume(student: Student, stage: Path, plan: tuple[int, int]) -> tuple[int, _Weights]:
+    """The rounds that are done, and the weights with which their stage began."""
+    saved_plan, *saved = torch.load(stage) if stage.exists() else (None,)
     if saved_plan != plan:
-        return 0
+        return 0, {}
+    done, weights, moments, halfway = saved
     student.load_state_dict(weights)
     student.optimiser.load_state_dict(moments)
-    return int(done)
+    return done, halfway
 
 
 def _start_worker(data: Path, folder: Path, pieces: list[str]) -> None:
@@ -106,10 +108,8 @@ def _start_worker(data: Path, folder: Path, pieces: list[str]) -> None:
     _curriculum = Curriculum(read_corpora(data), read_vocabulary(folder), dictionary)
 
 
-def _prepare(seed: str, is_drilled: bool, part: int) -> list[Example]:
-    share, random = range(part, _PARTS, _PARTS), Random(f"{seed}/{part}")
-    examples = _curriculum.training(share, random)
-    return examples + _curriculum.drills(share, random) if is_drilled else examples
+def _prepare(seed: str, stage: Stage, part: int) -> list[Example]:
+    return _curriculum.round(stage, range(part, _PARTS, _PARTS), Random(f"{seed}/{part}"))
 
 
 def _prepare_validation(drawing: int) -> list[Example]:

@@ -144,6 +144,7 @@ def test_typed():
     assert prices(talk.turn(text="show me a few")) == ["48", "55", "85"]
     assert "03" in talk.turn(text="what's the phone number of the second one?").text
     assert "4 matches" in talk.turn(text="how many are there?").text
+    talk.turn(text="tell me about the second one")
     assert talk.turn(text="that's too expensive").item["price"] == "48"
 
 

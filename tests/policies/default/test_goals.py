@@ -184,7 +184,7 @@ def test_the_baselines_say_when_they_pass_over_a_wish(policy, said, ignored):
 
 def test_what_was_typed_is_named_in_the_users_own_words():
     reply = Assistant(HOTELS, "handcrafted").start().turn(text="At the beach, with a Pool please")
-    assert reply.ignored == ["Pool"]
+    assert reply.ignored == ["with a Pool"]
 
 
 @pytest.mark.parametrize("policy", ["default", "eager", "handcrafted", "rules"])

@@ -80,7 +80,7 @@ def offer_soup(talk):
     ("said", "reply"),
     [
         ("inform(food=Tapas)", "canthelp(food=tapas)"),
-        ({"inform(food=tapas)": 0.7}, "canthelp(food=tapas)"),
+        ({"inform(food=tapas)": 0.85}, "canthelp(food=tapas)"),
         ("inform(area=west) inform(price=low)", "canthelp(area=west)"),
         ("inform(name=cedar) request(phone)", "offer(name=Cedar) inform(phone=03)"),
         ("inform(name=Oak)", "canthelp(name=oak)"),
