@@ -73,6 +73,8 @@ The file holds weights only, and none for any particular slot or value."""
 
 class Sizes(Struct, frozen=True):
     domains: int = 300
+    calls: int = 1612
+    """All that DSTC2 has for training."""
     tracker_dialogues: int = 20_000
     tracker_epochs: int = 6
     first_dialogues: int = 60_000
@@ -128,7 +130,7 @@ def run_pretraining(
 
 
 def pretrain(data: Path, sizes: Sizes, seed: int, report: Report) -> Trainee:
-    curriculum, real = Curriculum(data, sizes.domains, seed), real_batches(data)
+    curriculum, real = Curriculum(data, sizes.domains, seed), real_batches(data, sizes.calls)
     tracker = train_tracker(real, curriculum, RulePolicy("eager"), sizes, seed, report)
     first = Trainee(POLICY_RECIPE, curriculum.any_simulation(), seed, tracker)
     train_policy(first, curriculum, sizes.first_dialogues, report)
@@ -148,9 +150,9 @@ def train_on_focus(data: Path | None, dialogues: int, seed: int) -> Trainee:
     return trainee
 
 
-def real_batches(data: Path) -> list[Batch]:
+def real_batches(data: Path, count: int) -> list[Batch]:
     domain = real_domain(data, "CamRestaurants")
-    calls = read_calls(find_file(data, DSTC2_CALLS), _SPLIT)
+    calls = read_calls(find_file(data, DSTC2_CALLS), _SPLIT)[:count]
     batches = {
         channel: _in_batches(domain, label_calls(domain, calls, channel))
         for channel in dict.fromkeys(_CHANNELS)

@@ -7,8 +7,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from dialogue_core.acts import DONTCARE, MAX_VALUE_LENGTH, NAME, Act
-from dialogue_text.parsing.choices import Choice, Outcomes
+from dialogue_text.parsing.choices import Choice
 from dialogue_text.parsing.lexicon import Lexicon
+from dialogue_text.parsing.outcomes import Outcomes
 
 ALTERNATIVES = frozenset({"or", "/", "either", "whichever", "maybe", "otherwise", "failing"})
 _TOGETHER = frozenset({"and", "&", "+", "plus", "with", "both", "also", "well"})

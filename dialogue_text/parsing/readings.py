@@ -5,9 +5,9 @@ from operator import itemgetter
 
 from dialogue_core.acts import DONTCARE, MAX_ACTS, NAME, THIS, USER_KINDS, Act, Acts
 from dialogue_core.domain import Domain
-from dialogue_text.parsing.choices import Outcomes
 from dialogue_text.parsing.context import Context
 from dialogue_text.parsing.labels import PROMPTS, SENTENCE_ACTS
+from dialogue_text.parsing.outcomes import Outcomes
 from dialogue_text.parsing.roles import answer
 
 MAX_READINGS = 10

@@ -32,7 +32,9 @@ class ErrandUser:
         """Whether the backend has done the present stop's task."""
         self.served: list[bool] = []
         """For each stop that is over, whether its search and its task were."""
-        self._random = random
+        self._random, self._last = random, BYE
+        self._prompt: Acts = ()
+        self._repeats = 0
         self._arrive()
 
     @property
@@ -63,8 +65,6 @@ class ErrandUser:
     def _arrive(self) -> None:
         self.is_booked, self._is_satisfied, self._has_switched = False, False, False
         self._unsaid, self._reusable = list(self.stop.fields), list(self.stop.reused)
-        self._prompt: Acts = ()
-        self._repeats, self._last = 0, BYE
 
     def _search(self, searched: Acts, prompt: Acts) -> Utterance | None:
         """None once the user has an item, and all that they wanted to know of it."""

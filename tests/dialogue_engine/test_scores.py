@@ -129,8 +129,8 @@ def test_one_hypothesis_is_speech_and_not_typing():
     def hear(**given):
         return [to_short(guess.acts) for guess in listener.read(given).hear(()).nbest]
 
-    assert hear(text="klingon food") == ["inform(food=klingon)"]
-    assert "inform(food=klingon)" not in hear(asr=[{"text": "klingon food"}])
+    assert hear(text="zambian food") == ["inform(food=zambian)"]
+    assert "inform(food=zambian)" not in hear(asr=[{"text": "zambian food"}])
 
 
 def test_each_vendor_is_heard_as_the_manual_says(assistant):

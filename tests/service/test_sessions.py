@@ -67,7 +67,7 @@ def test_a_session_of_format_1_opens_whole(service, redis_server, session, key):
     http, view = service.http, read(service.http, session)
     assert (view["turn"], view["domain"], view["policy"]) == (3, "restaurants", "handcrafted")
     assert view["belief"] == BELIEF
-    assert view["reply"] == {"session": session} | REPLY
+    assert view["reply"] == {"session": session, "domain": "restaurants", "call": None} | REPLY
     assert say(http, session, "request(phone)", "m3") == view["reply"]
     assert_refused(post(http, session, saying(NORTH), "m2"), 409, "earlier turn")
     reply = say(http, session, "request(addr)")

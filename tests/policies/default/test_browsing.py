@@ -144,8 +144,9 @@ def test_typed():
     assert prices(talk.turn(text="show me a few")) == ["48", "55", "85"]
     assert "03" in talk.turn(text="what's the phone number of the second one?").text
     assert "4 matches" in talk.turn(text="how many are there?").text
-    talk.turn(text="tell me about the second one")
-    assert talk.turn(text="that's too expensive").item["price"] == "48"
+    reply = talk.turn(text="that's too expensive")
+    reply = talk.turn(text="yes") if reply.text.startswith("Just to check") else reply
+    assert reply.item["price"] == "48"
 
 
 def test_another_after_a_pick_is_the_next_of_the_list(shop):

@@ -25,12 +25,18 @@ def test_it_serves_domains_that_it_never_trained_in(data, name):
     assert scores.false_statements == 0
 
 
-@pytest.mark.parametrize(("with_asr", "accuracy"), [(False, 0.655), (True, 0.695)])
-def test_its_tracker_beats_focus_on_real_calls(data, with_asr, accuracy):
-    calls = read_calls(find_file(data, DSTC2_CALLS), "dev")
+def joint_accuracy(data, calls, with_asr):
     post = local_poster(real_domain(data, "CamRestaurants"), "default", SHIPPED)
-    scores = score_calls(calls, replay_calls(calls, post, with_asr, lambda *_: None))
-    assert scores.joint_goal.accuracy >= accuracy
+    return score_calls(
+        calls, replay_calls(calls, post, with_asr, lambda *_: None)
+    ).joint_goal.accuracy
+
+
+def test_its_tracker_beats_focus_on_real_calls_and_gains_from_the_recognisers_words(data):
+    calls = read_calls(find_file(data, DSTC2_CALLS), "dev")
+    assert joint_accuracy(data, calls, False) >= 0.655
+    some = calls[::4]  # Parsing all of their alternatives would take minutes.
+    assert joint_accuracy(data, some, True) > joint_accuracy(data, some, False) + 0.015
 
 
 @pytest.mark.parametrize("environment", ["pydial-1", "pydial-6", "ser-45"])
@@ -80,7 +86,6 @@ def offer_soup(talk):
     ("said", "reply"),
     [
         ("inform(food=Tapas)", "canthelp(food=tapas)"),
-        ({"inform(food=tapas)": 0.85}, "canthelp(food=tapas)"),
         ("inform(area=west) inform(price=low)", "canthelp(area=west)"),
         ("inform(name=cedar) request(phone)", "offer(name=Cedar) inform(phone=03)"),
         ("inform(name=Oak)", "canthelp(name=oak)"),
@@ -89,6 +94,11 @@ def offer_soup(talk):
 )
 def test_what_is_said_clearly_is_heeded(talk, said, reply):
     assert talk(said).startswith(reply)
+
+
+def test_a_doubtful_unknown_value_is_refused_if_heard_and_checked_if_typed(talk, request):
+    kind = "expl-conf" if "typed" in request.node.callspec.id else "canthelp"
+    assert talk({"inform(food=tapas)": 0.7}).startswith(f"{kind}(food=tapas)")
 
 
 def test_several_questions_get_one_answer(talk):
