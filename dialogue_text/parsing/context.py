@@ -26,6 +26,7 @@ class Context(Struct, frozen=True):
     """The values put up for selection, as informs."""
     is_searching: bool
     """Whether no item is in view, so that "is there parking?" can only be a wish."""
+    has_list: bool
     is_a_form: bool
     foreign: frozenset[str]
     """While a form speaks, the columns of the fields that only other tasks have."""
@@ -60,6 +61,7 @@ def context_of(domain: Domain, system: Acts) -> Context:
         asked,
         tuple(Act("inform", act.slot, act.value) for act in questions if act.kind == "select"),
         bool(system) and not offered and kinds.isdisjoint(("reqmore", "repeat", "bye", "task")),
+        LISTED in kinds or "select" in kinds,
         is_a_form,
         frozenset(map(column_of, domain.fields.keys() - task.fields if task else ())),
     )

@@ -25,6 +25,7 @@ from dialogue_text.parsing.words import FUNCTION_WORDS, Word, split, stem, stems
 NEAREST_MEANINGS = 24
 _MOST_MEANINGS = 600
 """The values of a column with more are found only by their words and sounds."""
+_AKIN = 0.45
 _SHORTEST_CORRECTED = 5
 _ALWAYS_COMPARED = 400
 _LEADING_NUMBER = re.compile(r"[\d.,]+")
@@ -119,6 +120,11 @@ class Lexicon:
             for rank, ((slot, value), all_, near) in enumerate(closeness, 1)
         ]
         return Span(start, end, self._phrase_links + meanings)
+
+    def is_akin(self, slot: str, words: Sequence[str]) -> bool:
+        """Whether the words are near in meaning to one of its values, as Tesla is to Ford."""
+        cosines = self.meaning_vectors[1:] @ self.vocabulary.phrase_vector(words)
+        return any(self._meanings[place][0] == slot for place in np.flatnonzero(cosines > _AKIN))
 
     def quick_reply(self, slot: str, text: str) -> str:
         """The value on a button, however odd: "A-", "none", or a number with its slot's words."""

@@ -75,7 +75,8 @@ class Interpreter:
         if column.kind == "task":
             yield task_acts(column, role), 1.0
             return
-        if column.is_field and is_question and not self._is_booking:  # "Is it open on Sunday?"
+        asks_if = is_question or self._scores.words[0] in ("is", "are", "does")
+        if column.is_field and asks_if and not self._is_booking:  # "Is it open on Sunday?"
             yield (), 1.0
             return
         if column.is_field:

@@ -21,6 +21,7 @@ class Weigher:
     def __init__(self, lexicon: Lexicon, scores: Scores, context: Context, typed: bool) -> None:
         self._lexicon, self._scores, self._context, self._typed = lexicon, scores, context, typed
         self._wishes = [each.span for each in scores.spans if each.span.is_phrase and each.p > 0.8]
+        self._is_a_bare_number = "".join(scores.words).isdecimal()
 
     def likely_links(self, span: ScoredSpan) -> Iterator[tuple[ScoredLink, int, float]]:
         """Each with the state of its slot, and its probability."""
@@ -45,16 +46,18 @@ class Weigher:
             and any(other.source == "value" and other.slot != NAME for other in span.span.links)
         )
         is_unlikely = is_second_best or self._is_no_price(link) or link.slot in context.foreign
-        is_backed = self._is_backed(span.span, link) or self._is_a_headed_value(span, link)
+        is_unlikely |= link.source == "position" and self._is_a_bare_number and not context.has_list
+        is_backed = self._is_backed(span.span, link) or self._is_a_new_value(span, link)
         return is_backed + is_asked_for - 2 * is_unlikely
 
-    def _is_a_headed_value(self, span: ScoredSpan, link: Link) -> bool:
-        """As "Klingon food" is: a value, and then the heading of a text column."""
+    def _is_a_new_value(self, span: ScoredSpan, link: Link) -> bool:
+        """One that a text column lacks: followed by its heading, or akin to those that it has."""
         if link.source != "column" or not span.value or not self._typed:
             return False
         column, value = self._lexicon.column[link.slot], stems(span.value)
         said = " ".join(filter(None, map(stem, self._scores.words[span.span.start :])))
-        return column.kind == "text" and any(" ".join(value + n) in said for n in column.stems)
+        is_headed = any(" ".join(value + name) in said for name in column.stems)
+        return column.kind == "text" and (is_headed or self._lexicon.is_akin(link.slot, value))
 
     def _is_backed(self, mention: Span, link: Link) -> bool:
         """Whether a typed wish is mostly this link's words, or has an amount in its very unit."""

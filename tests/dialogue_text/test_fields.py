@@ -164,3 +164,8 @@ def test_a_spoken_email_address(guest):
     guest.acts("inform(email=none)")
     guest.types("it's ana dot b at example dot org")
     assert form(guest).values == {"email": "ana.b@example.org"}
+
+
+def test_a_question_about_a_day_starts_no_booking(guest):
+    assert guest.types("is it open on sundays?").ignored
+    assert guest.conversation.state.forms == {}
