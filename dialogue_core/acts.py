@@ -130,6 +130,7 @@ GOODBYE: Acts = (Act("bye"),)
 ANYTHING_ELSE: Acts = (Act("reqmore"),)
 HANDOVER: Acts = (Act("handover"),)
 SAY_AGAIN: Acts = (Act("repeat"),)
+INDIFFERENCE = Act("inform", THIS, DONTCARE)
 
 
 class Hypothesis(Struct, frozen=True, gc=False):

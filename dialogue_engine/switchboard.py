@@ -1,7 +1,6 @@
 """Reads a turn for several domains at once, before it is known where its conversation is."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 from dialogue_core.act_reader import WrittenActs
@@ -51,12 +50,14 @@ class Switchboard:
         said: UserInput = {**given, "system_acts": None}
         if said.get("text") is not None:
             said["text"] = topic.text
-        inputs = {}
+        inputs, errors = dict[str, Input](), list[InputError]()
         for name in [topic.sole] if topic.sole else self._listeners:
-            with suppress(InputError):  # An SLU's acts beside the words may not fit it.
+            try:
                 inputs[name] = self._listeners[name].read(said)
+            except InputError as error:  # An SLU's acts beside the words may not fit it.
+                errors.append(error)
         if not inputs:
-            self._listeners[topic.sole or next(iter(self._listeners))].read(said)
+            raise errors[0]
         return Clause(inputs, topic.calls, topic.source)
 
     def _itinerary(self, written: WrittenActs, score: float) -> Itinerary:

@@ -47,8 +47,9 @@ class Clerk:
         known = self._search.constraints if self._prompt and has_item(self._search) else {}
         rest = for_the_search(self._domain, nbest, self._prompt, known)
         task = self._task_asked_for(nbest)
-        self.is_addressed = bool(task) or _mass(nbest, "cancel") > 0.5
-        if (_mass(nbest, "cancel") > 0.5 and _mass(nbest, "start") < 0.5) or self._declines(heard):
+        cancels = _mass(nbest, "cancel") > 0.5
+        self.is_addressed = bool(task) or cancels
+        if (cancels and _mass(nbest, "start") < 0.5) or self._declines(heard):
             self._cancel()
         elif task and (call := self._conversation.call) and call.domain == self._domain.name:
             self.notes = (Act("pending", "", call.task), *self._passing_over(nbest))
@@ -124,7 +125,6 @@ class Clerk:
             self.notes = (Act("cancelled", "", self._form.task or next(iter(self._tasks), "")),)
         if is_sent and (name in conversation.receipts or not self._form.task):
             self.notes += (Act("ignore.cancel"),)
-        conversation.forms.pop(name, None)
         self._form, self.is_addressed, self.has_progressed = Form(), True, True
 
     def _receipt_asked_for(self, nbest: NBest) -> Acts:

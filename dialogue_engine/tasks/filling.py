@@ -3,11 +3,10 @@
 from collections import defaultdict
 from datetime import date
 
-from dialogue_core.acts import BOUNDS, DONTCARE, Act, Acts, NBest
+from dialogue_core.acts import BOUNDS, DONTCARE, INDIFFERENCE, Act, Acts, NBest
 from dialogue_core.description import Field
 from dialogue_core.tasks.fields import broken_limit, read_field
 from dialogue_core.tasks.state import Form
-from dialogue_engine.tasks.sorting import INDIFFERENCE
 
 AUDIBLE = 0.35
 _RIVAL = 0.4

@@ -1,12 +1,11 @@
 """Parts what a user said to a form from what they said to the search."""
 
-from dialogue_core.acts import DONTCARE, THIS, Act, Acts, Hypothesis, NBest, ranked
+from dialogue_core.acts import INDIFFERENCE, Act, Acts, Hypothesis, NBest, ranked
 from dialogue_core.domain import Domain
 from dialogue_core.tasks.fields import weekday_of
 
 COURTESIES = frozenset({"affirm", "negate", "ack", "thankyou", "hello", "null", "silence"})
 _ABOUT_THE_QUESTION = COURTESIES | {"repeat", "help"}
-INDIFFERENCE = Act("inform", THIS, DONTCARE)
 
 
 def is_about_a_field(domain: Domain, act: Act) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
-from dialogue_core.acts import DONTCARE, MAX_ACTS, NAME, THIS, USER_KINDS, Act, Acts
+from dialogue_core.acts import DONTCARE, INDIFFERENCE, MAX_ACTS, NAME, THIS, USER_KINDS, Act, Acts
 from dialogue_core.domain import Domain
 from dialogue_text.parsing.context import Context
 from dialogue_text.parsing.labels import PROMPTS, SENTENCE_ACTS
@@ -19,8 +19,7 @@ _SURE_OF_SENTENCE_ACT = 0.75
 """No question can check "thanks" or "anything else?", so their doubt would only thin the rest."""
 _SURE_OF_ANOTHER = 0.85
 """A new wish brings another item anyway, unless the present one meets it."""
-_INDIFFERENCE = Act("inform", THIS, DONTCARE)
-_SENTENCE_ACTS = {name: Act(name) for name in SENTENCE_ACTS} | {"dontcare": _INDIFFERENCE}
+_SENTENCE_ACTS = {name: Act(name) for name in SENTENCE_ACTS} | {"dontcare": INDIFFERENCE}
 _KIND_ORDER = {kind: order for order, kind in enumerate(USER_KINDS)}
 
 
@@ -72,7 +71,7 @@ def _clash(acts: Acts, more: Acts) -> bool:
 
 def _tidy(domain: Domain, acts: Sequence[Act], context: Context) -> Acts:
     """What answers the system's question becomes the value that it stands for."""
-    answered = any(act.slot == context.asked for act in acts) or _INDIFFERENCE in acts
+    answered = any(act.slot == context.asked for act in acts) or INDIFFERENCE in acts
     implied = [Act("list")] * any(act.kind == "list" and act.value for act in acts)
     implied += [Act("reqmore")] * any(act.slot == NAME for act in acts)
     implied += [act for act in acts if act.kind == "start"] * (Act("cancel") in acts)

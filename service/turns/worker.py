@@ -225,14 +225,12 @@ class Worker:
     def _wrap_up(self, opened: _Opened, turn: Turn | None) -> _Taken:
         job, session = opened.job, opened.session
         ttl = _TRAINING_TTL_SECONDS if job.exploration else self._ttl
-        job.outgoing = None
         if call := session.conversation.call:
-            if not (call.posted or job.exploration) and self._domains.url_of(
-                call.domain, call.task
-            ):
-                call.posted = time.time() * (call.turn == session.conversation.turn)
-            job.outgoing = self._outgoing(job, session)
+            is_new = call.turn == session.conversation.turn and not call.posted
+            if is_new and not job.exploration and self._domains.url_of(call.domain, call.task):
+                call.posted = time.time()
             ttl = ttl and max(ttl, RETRY_SECONDS * bool(call.posted))
+        job.outgoing = self._outgoing(job, session)
         if turn and turn.display:
             session.display = turn.display
         reply = session.reply(job.session_id)
